@@ -1,0 +1,49 @@
+"""A data set in memory: everything that an import yields."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from seeding.folksonomy import Folksonomy
+from seeding.genome import Genome
+from seeding.provenance import Provenance
+from seeding.usage import Usage
+
+TEXT_DETAILS = ("title", "year", "synopsis", "poster", "imdb", "tmdb")
+LIST_DETAILS = ("genres", "actors", "directors")
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    folksonomy: Folksonomy
+    # One row for each of `folksonomy.items`, in that order, as `describe_items` makes them.
+    items: pd.DataFrame
+    noun: str = "movie"
+    genome: Genome | None = None
+    usage: Usage | None = None
+    # Of the applications and their members.
+    provenance: Provenance = field(default_factory=Provenance)
+
+
+def describe_items(folksonomy: Folksonomy, details: pd.DataFrame | None = None) -> pd.DataFrame:
+    """Complete what is known of the items, given indexed by id, to every item and column.
+
+    Columns: TEXT_DETAILS ("" where unknown), LIST_DETAILS (lists of names), `popularity`, and
+    `showable`, which is false for an item that a tile could not show truthfully.
+    """
+    given = (pd.DataFrame() if details is None else details).reindex(
+        index=folksonomy.items, columns=[*TEXT_DETAILS, *LIST_DETAILS, "popularity", "showable"]
+    )
+    items = given[list(TEXT_DETAILS)].astype(object).fillna("").astype(str)
+    for column in LIST_DETAILS:
+        items[column] = [names if isinstance(names, list) else [] for names in given[column]]
+    if (items["title"] == "").all():
+        # With no titles at all, the ids are the only names that the items have.
+        items["title"] = folksonomy.items
+    if given["popularity"].notna().any():
+        items["popularity"] = given["popularity"].astype(np.float64).fillna(0)
+    else:
+        items["popularity"] = folksonomy.item_applications.astype(np.float64)
+    items["showable"] = (items["title"] != "") & given["showable"].ne(False)
+    return items

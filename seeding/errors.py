@@ -1,0 +1,2 @@
+class InputError(Exception):
+    """A request that cannot be met. The message is shown to the user and names the remedy."""

@@ -1,0 +1,42 @@
+"""How often each tag is seen, sought and voted on."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seeding.folksonomy import Folksonomy
+from seeding.provenance import Provenance
+
+COUNTS = ("views", "clicks", "searches", "ups", "downs")
+
+
+@dataclass(frozen=True, eq=False)
+class Usage:
+    """Totals for each of a folksonomy's tags, in its order."""
+
+    views: NDArray[np.float64]
+    clicks: NDArray[np.float64]
+    searches: NDArray[np.float64]
+    ups: NDArray[np.float64]
+    downs: NDArray[np.float64]
+    provenance: Provenance = field(default_factory=Provenance)
+
+
+def estimate_usage(folksonomy: Folksonomy, popularity: NDArray[np.float64]) -> Usage:
+    """A stand-in for data without logs. It shows exposure, and says almost nothing of demand."""
+    # Without members, each application is the best guess at one person.
+    people = folksonomy.tag_members if folksonomy.members else folksonomy.tag_applications
+    nothing = np.zeros(len(folksonomy.tags))
+    return Usage(
+        views=folksonomy.pair_counts.astype(bool) @ popularity,
+        clicks=1.0 + people,
+        searches=nothing,
+        ups=nothing,
+        downs=nothing,
+        provenance=Provenance(
+            "estimated",
+            "Usage is estimated from popularity and tagging, not logged. Opportunity Gap then "
+            "ranks by low exposure, so it, Hybrid and Personalized are proxies for the paper's.",
+        ),
+    )
