@@ -1,0 +1,116 @@
+"""Immutable folders of arrays and JSON, named by the hash of what they hold.
+
+A snapshot carries its own vocabularies, never database keys, and holds no pickle.
+"""
+
+import hashlib
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+from seeding.corpus import Corpus
+from seeding.errors import InputError
+from seeding.folksonomy import Folksonomy
+from seeding.genome import Genome
+from seeding.provenance import Provenance
+from seeding.usage import COUNTS, Usage
+
+FORMAT = 1
+_MANIFEST = "manifest.json"
+_VOCABULARIES = ("tags", "items", "members")
+_APPLICATIONS = ("tag", "item", "member", "time")
+_MATRIX = ("data", "indices", "indptr")
+
+
+def write_corpus(corpus: Corpus, root: Path) -> str:
+    """Store all of a corpus but its genome, which is a snapshot of its own. Gives the digest."""
+    arrays = {name: getattr(corpus.folksonomy, name) for name in _APPLICATIONS}
+    if corpus.usage:
+        arrays |= {name: getattr(corpus.usage, name) for name in COUNTS}
+    manifest = {name: getattr(corpus.folksonomy, name) for name in _VOCABULARIES} | {
+        "details": {name: column.tolist() for name, column in corpus.items.items()},
+        "noun": corpus.noun,
+        "provenance": asdict(corpus.provenance),
+        "usage": asdict(corpus.usage.provenance) if corpus.usage else None,
+    }
+    return _write(root, manifest, arrays)
+
+
+def read_corpus(folder: Path) -> Corpus:
+    manifest, arrays = _read(folder)
+    usage = manifest["usage"]
+    return Corpus(
+        folksonomy=Folksonomy(
+            **{name: manifest[name] for name in _VOCABULARIES},
+            **{name: arrays[name] for name in _APPLICATIONS},
+        ),
+        items=pd.DataFrame(manifest["details"], index=manifest["items"]),
+        noun=manifest["noun"],
+        usage=usage and Usage(**{n: arrays[n] for n in COUNTS}, provenance=Provenance(**usage)),
+        provenance=Provenance(**manifest["provenance"]),
+    )
+
+
+def write_genome(genome: Genome, root: Path) -> str:
+    manifest = {
+        "tags": genome.tags,
+        "items": genome.items,
+        "floor": genome.floor,
+        "provenance": asdict(genome.provenance),
+    }
+    return _write(root, manifest, {name: getattr(genome.scores, name) for name in _MATRIX})
+
+
+def read_genome(folder: Path) -> Genome:
+    manifest, arrays = _read(folder)
+    tags, items = manifest["tags"], manifest["items"]
+    scores = sparse.csr_array(
+        (arrays["data"], arrays["indices"], arrays["indptr"]), shape=(len(tags), len(items))
+    )
+    return Genome(tags, items, scores, manifest["floor"], Provenance(**manifest["provenance"]))
+
+
+def _write(root: Path, manifest: dict[str, Any], arrays: Mapping[str, NDArray[Any]]) -> str:
+    root.mkdir(parents=True, exist_ok=True)
+    draft = Path(tempfile.mkdtemp(prefix=".draft-", dir=root))
+    try:
+        (draft / _MANIFEST).write_text(json.dumps({"format": FORMAT, **manifest}), "ascii")
+        for name, array in arrays.items():
+            np.save(draft / f"{name}.npy", array, allow_pickle=False)
+        digest = hashlib.sha256()
+        for path in sorted(draft.iterdir()):
+            with path.open("rb+") as file:
+                digest.update(path.name.encode() + hashlib.file_digest(file, "sha256").digest())
+                # The database will point here, so the bytes must outlive a power cut.
+                os.fsync(file.fileno())
+        folder = root / digest.hexdigest()
+        try:
+            draft.rename(folder)
+        except OSError:
+            if not folder.is_dir():  # otherwise the same content is there already
+                raise
+        return folder.name
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _read(folder: Path) -> tuple[dict[str, Any], dict[str, Any]]:
+    if not folder.is_dir():
+        raise InputError(
+            f"The snapshot {folder} is missing. Set TAGSEED_HOME to the folder that was in use "
+            "when the data set was imported."
+        )
+    manifest = json.loads((folder / _MANIFEST).read_bytes())
+    if manifest["format"] > FORMAT:
+        raise InputError("This data set was stored by a newer tagseed. Upgrade to open it.")
+    return manifest, {path.stem: np.load(path, mmap_mode="r") for path in folder.glob("*.npy")}
