@@ -1,0 +1,63 @@
+"""Evidence from the company that a tag keeps: the tags, genres and people it is found with."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from seeding.relevance.matrices import (
+    Floats,
+    row_of_each,
+    row_sums,
+    scale_rows,
+    unit_rows,
+    with_values,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Company:
+    strengths: sparse.csr_array  # tags by items
+    traits: sparse.csr_array  # items by traits; the first traits are the tags
+    profiles: sparse.csr_array  # traits by items; columns of length at most 1
+    sizes: Floats  # how many items have each trait
+    shares: Floats  # the share of all tagging that falls on those items
+
+    def fit(self, tags: NDArray[np.intp]) -> Floats:
+        """The cosine of each tag's links (rows) with each item's traits (columns).
+
+        An item that carries the tag is scored as if it did not, so it cannot vouch for itself.
+        """
+        carriers = self.strengths[tags]
+        together = sparse.csr_array(carriers @ self.traits)
+        row, trait = row_of_each(together), together.indices
+        size = row_sums(carriers, carriers.data)[row]
+        expected = size * self.shares[trait]
+        # One shared item may be a coincidence, and so may a standard deviation above chance.
+        excess = together.data - expected - 0.5 * np.sqrt(expected) - 0.5
+        excess[trait == tags[row]] = 0
+        scale = ((size + 2) * (self.sizes[trait] + 2)) ** -0.5
+        links = with_values(together, np.maximum(excess, 0) * scale)
+        shrink = (row_sums(links, links.data**2) + 0.1) ** -0.5
+        fit = (scale_rows(links, shrink) @ self.profiles).toarray()
+        without_one = with_values(together, np.maximum(excess - 0.8, 0) * scale * shrink[row])
+        cells = row_of_each(carriers), carriers.indices
+        fit[cells] = (without_one @ self.profiles).toarray()[cells]
+        return fit
+
+
+def find_company(strengths: sparse.csr_array, facets: dict[str, sparse.csr_array]) -> Company:
+    weights = {"tags": 1.0, "genres": 0.6, "people": 0.5, "era": 0.25}
+    traits = sparse.csr_array(sparse.hstack([facets[name] for name in weights], "csr"))
+    profiles = sparse.csr_array(
+        sparse.hstack([w * unit_rows(facets[name], 1) for name, w in weights.items()], "csr")
+    )
+    exposure = np.asarray(strengths.sum(axis=0), np.float32)
+    return Company(
+        strengths=strengths,
+        traits=traits,
+        profiles=unit_rows(profiles, 0.5).T.tocsr(),
+        sizes=traits.T @ np.minimum(exposure, 1),
+        shares=exposure @ traits / max(exposure.sum(), 1),
+    )
