@@ -1,0 +1,167 @@
+"""Read a data set in any known layout, with its relevance, usage and metadata."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from seeding.corpus import Corpus, describe_items
+from seeding.errors import InputError
+from seeding.folksonomy import EARLIEST_TIME, Folksonomy, build_folksonomy, positions
+from seeding.genome import Genome
+from seeding.progress import Progress, silent
+from seeding.readers.bulk import count_rows_by_item
+from seeding.readers.details import DETAILS
+from seeding.readers.hetrec import HETREC_LASTFM, HETREC_MOVIELENS
+from seeding.readers.intake import Intake, counted, first_few
+from seeding.readers.layout import Contents, Layout
+from seeding.readers.metadata import apply_metadata, doubt_shared_ids, read_metadata
+from seeding.readers.movielens import MOVIELENS
+from seeding.readers.plain import APPLICATIONS, PLAIN
+from seeding.readers.relevance import SCORE_FILES, read_genome, read_relevance
+from seeding.readers.rows import readable
+from seeding.readers.source import Source, open_source, table_names
+from seeding.readers.tag_genome import TAG_GENOME
+from seeding.readers.totals import TOTALS, read_usage
+
+# The first that recognises a source reads it, so the most particular come first.
+LAYOUTS = (HETREC_MOVIELENS, HETREC_LASTFM, TAG_GENOME, MOVIELENS, PLAIN)
+ROLES = tuple(dict.fromkeys([*APPLICATIONS.roles, *DETAILS.roles, "relevance", *TOTALS.roles]))
+FILM_DETAILS = ["directors", "actors", "imdb", "tmdb"]
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    corpus: Corpus
+    layout: str
+    skipped: Counter[str]  # rows left out of any file, by reason
+    notes: list[str]  # sentences for the researcher
+
+
+def read_dataset(
+    source: Path,
+    *,
+    relevance: Path | None = None,
+    usage: Path | None = None,
+    metadata: Path | None = None,
+    columns: Mapping[str, str] | None = None,
+    progress: Progress = silent,
+) -> Reading:
+    """Read a folder, archive or file. `relevance` and `usage` replace the source's own."""
+    intake = Intake(columns or {}, _never_back(progress))
+    intake.check_roles(ROLES)
+    for path in (source, relevance, usage, metadata):
+        if path:
+            with readable(path):
+                path.stat()
+
+    with open_source(source, intake.progress) as files:
+        layout = _recognise(files)
+        contents = layout.read(files, intake.part(0, 0.3))
+        folksonomy = _build(contents, files.name, intake.part(0.3, 0.35))
+        details = doubt_shared_ids(pd.DataFrame() if contents.details is None else contents.details)
+        if metadata:
+            given = read_metadata(metadata, intake.part(0.35, 0.4), films=contents.noun != "artist")
+            details = apply_metadata(details, given, folksonomy.items, metadata.name, intake)
+        usage = usage or files.find(*table_names("usage"))
+        totals = read_usage(usage, folksonomy, intake.part(0.4, 0.42)) if usage else None
+        if ratings := files.find(*layout.ratings):
+            counts = count_rows_by_item(ratings, intake.part(0.42, 0.6))
+            if counts.index.isin(folksonomy.items).any():
+                details = details.reindex(folksonomy.items).assign(popularity=counts)
+        genome = _find_genome(files, relevance, folksonomy, intake.part(0.6, 0.95))
+    intake.check_columns_found(files.name)
+
+    items = describe_items(folksonomy, details)
+    noun = contents.noun or ("movie" if _describes_films(details) else "item")
+    _note_hidden(items, noun, intake)
+    intake.progress(1, f"Read {files.name}")
+    corpus = Corpus(folksonomy, items, noun, genome, totals)
+    return Reading(corpus, layout.name, +intake.skipped, list(dict.fromkeys(intake.notes)))
+
+
+def _never_back(progress: Progress) -> Progress:
+    """Unpacking, and reading a file a second time, would otherwise move the bar backwards."""
+    furthest = 0.0
+
+    def report(share: float, step: str) -> None:
+        nonlocal furthest
+        furthest = max(furthest, min(share, 1))
+        progress(furthest, step)
+
+    return report
+
+
+def _recognise(source: Source) -> Layout:
+    for layout in LAYOUTS:
+        if layout.recognises(source):
+            return layout
+    raise InputError(
+        f"{source.name} is not a known data set: it holds {first_few(source.files)}. Give a "
+        "MovieLens or HetRec release, a folder with applications.csv, or the tag log itself."
+    )
+
+
+def _build(contents: Contents, name: str, intake: Intake) -> Folksonomy:
+    intake.progress(0, "Counting applications")
+    catalogue = () if contents.details is None else contents.details.index
+    folksonomy, left_out = build_folksonomy(contents.log, catalogue)
+    if not len(folksonomy):
+        raise InputError(f"{name} has no row with both an item and a tag. Check those columns.")
+    intake.skipped.update(left_out)
+    if "time" in contents.log and (early := int((contents.log["time"] < EARLIEST_TIME).sum())):
+        intake.notes.append(f"{counted(early, 'time')} before 1990 counted as unknown.")
+    return folksonomy
+
+
+def _find_genome(
+    source: Source, relevance: Path | None, folksonomy: Folksonomy, intake: Intake
+) -> Genome | None:
+    if relevance:
+        genome, name = read_relevance(relevance, intake), relevance.name
+    elif scores := source.find(*SCORE_FILES):
+        genome, name = read_genome(scores, source, intake), scores.name
+    else:
+        return None
+    shared_items = int((positions(genome.items, folksonomy.items) >= 0).sum())
+    shared_tags = int((folksonomy.tag_positions(genome.tags) >= 0).sum())
+    for kind, shared, theirs, ours in (
+        ("item", shared_items, genome.items, folksonomy.items),
+        ("tag", shared_tags, genome.tags, folksonomy.tags),
+    ):
+        if not shared:
+            raise InputError(
+                f"No {kind} in {name} is in the data set: it has {first_few(theirs)}, and the "
+                f"data set has {first_few(ours)}. Give scores for this data set's {kind}s."
+            )
+    if (shared_items, shared_tags) != (len(genome.items), len(genome.tags)):
+        intake.notes.append(
+            f"{name} scores {counted(len(genome.items), 'item')} and "
+            f"{counted(len(genome.tags), 'tag')}, of which the data set has "
+            f"{shared_items:,} and {shared_tags:,}."
+        )
+    return genome
+
+
+def _describes_films(details: pd.DataFrame) -> bool:
+    known = details.reindex(columns=[*FILM_DETAILS, "year", "genres"]).notna().any()
+    return bool(known[FILM_DETAILS].any() or (known["year"] and known["genres"]))
+
+
+def _note_hidden(items: pd.DataFrame, noun: str, intake: Intake) -> None:
+    untitled = items["title"] == ""
+    for hidden, cause in (
+        (untitled, "there is no title"),
+        (
+            ~items["showable"] & ~untitled,
+            "a shared or contradicted IMDb match puts the title in doubt",
+        ),
+    ):
+        if hidden.any():
+            intake.notes.append(
+                f"{counted(int(hidden.sum()), noun)} will stay off tiles because {cause} "
+                f"(id {first_few(items.index[hidden])}). To show them, give their titles by id "
+                "with --metadata."
+            )

@@ -1,0 +1,146 @@
+"""Which row is a table's header, and which column plays which role."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from seeding.errors import InputError
+from seeding.readers.intake import first_few
+from seeding.readers.rows import Row
+
+MOVIE_HEADERS = "movieid filmid movie film"
+# After the role's own name, best first, as `header_key` writes them.
+SYNONYMS = {
+    "item": f"itemid {MOVIE_HEADERS} artistid artist resourceid resource objectid bookid photoid",
+    "tag": "tagname tagvalue tagtext keyword label",
+    "tags": "taglist hashtags keywords labels",
+    "member": "memberid userid user username uid tagger participant participantid",
+    "time": "timestamp unixtimestamp datetime date createdat created taggedat appliedat",
+    "title": "movietitle filmtitle name",
+    "year": "releaseyear releasedate released",
+    "synopsis": "overview plot description summary",
+    "genres": "genre",
+    "actors": "actor cast starring stars",
+    "directors": "director directedby",
+    "poster": "posterurl imdbpictureurl pictureurl imageurl image picture cover",
+    "popularity": "numratings ratingcount votecount numvotes",
+    "imdb": "imdbid",
+    "tmdb": "tmdbid",
+    "relevance": "score relevancescore",
+    "views": "view viewcount impressions",
+    "clicks": "click clickcount",
+    "searches": "search searchcount",
+    "ups": "up upvotes thumbsup likes",
+    "downs": "down downvotes thumbsdown dislikes",
+    "email": "emailaddress mail address",
+    "name": "fullname displayname",
+}
+
+
+@dataclass(frozen=True)
+class Schema:
+    """What one kind of table holds."""
+
+    # "tag|tags" asks for one of the two.
+    required: tuple[str, ...]
+    optional: tuple[str, ...] = ()
+    # Headers that mean a role only in this kind of table, such as "id".
+    synonyms: Mapping[str, str] = field(default_factory=dict)
+    # The columns of the releases that have no header.
+    order: tuple[str, ...] = ()
+    # Knows a value of the first role, where a list of those alone needs no header.
+    bare_list: Callable[[str], bool] | None = None
+
+    @property
+    def roles(self) -> list[str]:
+        return [role for choice in self.required for role in choice.split("|")] + [*self.optional]
+
+
+@dataclass(frozen=True)
+class Header:
+    line: int  # 0 when the file has no header row
+    cells: list[str]
+    positions: dict[str, int]  # by role
+    separator: str = ""  # none in a workbook
+    # CSV's conventions hold: quotes, and an apostrophe before formula-like text.
+    quoted: bool = False
+
+    def missing(self, schema: Schema) -> list[str]:
+        choices = [choice.split("|") for choice in schema.required]
+        return [roles[0] for roles in choices if self.positions.keys().isdisjoint(roles)]
+
+    def key(self, role: str) -> str:
+        """The role's header in plain form; "" if it has no column."""
+        return header_key(self.cells[self.positions[role]]) if role in self.positions else ""
+
+
+def header_key(text: str) -> str:
+    plain = unicodedata.normalize("NFKC", text).casefold()
+    return "".join(filter(str.isalnum, plain)) or plain.strip()
+
+
+def match_header(row: Row, separator: str, schema: Schema, columns: Mapping[str, str]) -> Header:
+    line, cells = row
+    keys = [header_key(cell) for cell in cells]
+    positions = {
+        role: keys.index(header_key(columns[role]))
+        for role in schema.roles
+        if role in columns and header_key(columns[role]) in keys
+    }
+    alternatives = {
+        role: choice.split("|") for choice in schema.required for role in choice.split("|")
+    }
+    for role in schema.roles:
+        if positions.keys().isdisjoint(alternatives.get(role, [role])):
+            names = f"{header_key(role)} {SYNONYMS.get(role, '')} {schema.synonyms.get(role, '')}"
+            found = (keys.index(name) for name in names.split() if name in keys)
+            if free := [place for place in found if place not in positions.values()]:
+                positions[role] = free[0]
+    return Header(line, cells, positions, separator)
+
+
+def best_header(candidates: Iterable[Header], schema: Schema) -> Header:
+    """The first row that names the required columns, or else the one that comes closest."""
+    filled = [header for header in candidates if any(cell.strip() for cell in header.cells)]
+    if complete := [header for header in filled if not header.missing(schema)]:
+        return min(complete, key=lambda header: (header.line, -len(header.positions)))
+    if schema.bare_list and (bare := _as_bare_list(filled, schema.roles[0], schema.bare_list)):
+        return bare
+    return min(
+        filled,
+        key=lambda header: (-len(header.positions), header.line, -len(header.cells)),
+        default=Header(0, [], {}),
+    )
+
+
+def check_header(header: Header, schema: Schema, name: str, columns: Mapping[str, str]) -> None:
+    if not header.cells:
+        raise InputError(f"{name} is empty. It needs a header and at least one row.")
+    if missing := header.missing(schema):
+        role = missing[0]
+        wanted = f"{columns[role]!r} to read as {role}" if role in columns else f"for {role}"
+        raise InputError(
+            f"{name} has no column {wanted}: line {header.line or 1} holds "
+            f"{_quoted(header.cells)}. Call the column {role!r}, "
+            f"or name it with --column {role}=HEADER."
+        )
+    keys = [header_key(cell) for cell in header.cells]
+    for role in header.positions:
+        if keys.count(header.key(role)) > 1:
+            raise InputError(
+                f"{name}, line {header.line}: two columns are called "
+                f"{header.cells[header.positions[role]]!r}. Rename or remove one."
+            )
+
+
+def _as_bare_list(rows: list[Header], role: str, is_value: Callable[[str], bool]) -> Header | None:
+    """No header, if no row has a second cell whose meaning would have to be guessed."""
+    texts = [[cell.strip() for cell in row.cells if cell.strip()] for row in rows]
+    holding = [cells for cells in texts if any(map(is_value, cells))]
+    if holding and all(len(cells) == 1 for cells in holding):
+        return Header(0, [role], {role: 0}, rows[0].separator)
+    return None
+
+
+def _quoted(cells: Sequence[str]) -> str:
+    return first_few([repr(cell.strip()[:40]) for cell in cells], 15)

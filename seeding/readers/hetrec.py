@@ -1,0 +1,87 @@
+"""HetRec 2011's MovieLens and Last.fm data sets."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from seeding.readers.cells import numbers
+from seeding.readers.details import read_details
+from seeding.readers.headers import Schema
+from seeding.readers.intake import Intake
+from seeding.readers.layout import Contents, Layout
+from seeding.readers.plain import tag_log
+from seeding.readers.source import Source
+from seeding.readers.tables import Table, read_table
+from seeding.readers.vocabulary import name_tags, read_tag_names
+
+# Each log comes twice: with timestamps, and with the date in parts.
+TAGGED_MOVIES = ("user_taggedmovies-timestamps.dat", "user_taggedmovies.dat")
+TAGGED_ARTISTS = ("user_taggedartists-timestamps.dat", "user_taggedartists.dat")
+RATED_MOVIES = ("user_ratedmovies-timestamps.dat", "user_ratedmovies.dat")
+DATE_PARTS = ("year", "month", "day", "hour", "minute", "second")
+TAGGED = Schema(
+    ("member", "item", "tag_id"),
+    ("time", *DATE_PARTS),
+    synonyms={part: f"date{part}" for part in DATE_PARTS},
+)
+NAME_FILES = {
+    "genres": "movie_genres.dat",
+    "directors": "movie_directors.dat",
+    "actors": "movie_actors.dat",
+}
+NAMES = Schema(("item", "name"), ("ranking",), synonyms={"name": "genre directorname actorname"})
+# The file lists whole casts, down to the extras.
+LEADING_ACTORS = 10
+
+
+def _read_movies(source: Source, intake: Intake) -> Contents:
+    log = _read_log(source, TAGGED_MOVIES, intake.part(0, 0.4))
+    details = read_details(source.need("movies.dat"), intake.part(0.4, 0.6))
+    for role, name in NAME_FILES.items():
+        if path := source.find(name):
+            details[role] = _read_names(path, intake.part(0.6, 1))
+    return Contents(log, details, "movie")
+
+
+def _read_artists(source: Source, intake: Intake) -> Contents:
+    log = _read_log(source, TAGGED_ARTISTS, intake.part(0, 0.8))
+    details = read_details(source.need("artists.dat"), intake.part(0.8, 1), films=False)
+    return Contents(log, details, "artist")
+
+
+def _read_log(source: Source, names: tuple[str, ...], intake: Intake) -> pd.DataFrame:
+    tags = read_tag_names(source.need("tags.dat"), intake.part(0, 0.1))
+    table = name_tags(read_table(source.need(*names), TAGGED, intake.part(0.1, 1)), tags)
+    log = tag_log(table)
+    if "time" not in table and all(part in table for part in DATE_PARTS[:3]):
+        log["time"] = _join_dates(table).to_numpy()
+    return log
+
+
+def _join_dates(table: Table) -> pd.Series:
+    parts = pd.DataFrame({part: numbers(table, part) for part in DATE_PARTS if part in table})
+    return pd.to_datetime(parts, errors="coerce")
+
+
+def _read_names(path: Path, intake: Intake) -> pd.Series:
+    """A list of names for each item, in order of billing where there is one."""
+    table = read_table(path, NAMES, intake, may_be_empty=True)
+    rows = table.cells[table["name"] != ""]
+    if "ranking" in table:
+        rows = rows.assign(ranking=numbers(table, "ranking")).sort_values("ranking", kind="stable")
+        rows = rows.groupby("item").head(LEADING_ACTORS)
+    names: dict[str, list[str]] = {}
+    for item, name in zip(rows["item"].tolist(), rows["name"].tolist(), strict=True):
+        names.setdefault(item, []).append(name)
+    return pd.Series(names, dtype=object)
+
+
+HETREC_MOVIELENS = Layout(
+    "HetRec MovieLens", lambda source: source.has(*TAGGED_MOVIES), _read_movies, RATED_MOVIES
+)
+HETREC_LASTFM = Layout(
+    "HetRec Last.fm",
+    lambda source: source.has(*TAGGED_ARTISTS),
+    _read_artists,
+    ("user_artists.dat",),
+)

@@ -1,0 +1,26 @@
+"""What a reader for one layout provides. `dataset.LAYOUTS` lists them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from seeding.readers.intake import Intake
+from seeding.readers.source import Source
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    log: pd.DataFrame  # as `build_folksonomy` takes it
+    details: pd.DataFrame | None  # as `read_details` gives them
+    noun: str | None  # None when only the details can tell
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str
+    # May raise InputError for data that it knows, and knows to be unusable.
+    recognises: Callable[[Source], bool]
+    read: Callable[[Source, Intake], Contents]
+    # Files with a row for each rating, or the like, of an item; the first present is counted.
+    ratings: tuple[str, ...] = ()

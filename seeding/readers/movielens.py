@@ -1,0 +1,35 @@
+"""MovieLens releases: CSV from ml-20m on, Kaggle's copies of those, and ml-10m's `::` files."""
+
+from seeding.errors import InputError
+from seeding.readers.details import find_details
+from seeding.readers.intake import Intake
+from seeding.readers.layout import Contents, Layout
+from seeding.readers.plain import APPLICATIONS, tag_log
+from seeding.readers.source import Source, table_names
+from seeding.readers.tables import read_table
+
+TAGS = (*table_names("tags", "tag"), "tags.dat")
+MOVIES = (*table_names("movies", "movie"), "movies.dat")
+RATINGS = (*table_names("ratings", "rating"), "ratings.dat")
+ML_100K = ("u.data", "u.item")
+
+
+def _recognises(source: Source) -> bool:
+    if source.has(*table_names("applications")):
+        return False
+    if source.has(*TAGS):
+        return source.has(*MOVIES, "tag.csv")
+    if source.has(*ML_100K, *MOVIES, *RATINGS):
+        raise InputError(
+            f"{source.name} has movies or ratings but no tags; ml-100k and ml-1m have none. "
+            "Give the whole folder of a release with tags, such as ml-latest-small or ml-25m."
+        )
+    return False
+
+
+def _read(source: Source, intake: Intake) -> Contents:
+    log = tag_log(read_table(source.need(*TAGS), APPLICATIONS, intake.part(0, 0.8)))
+    return Contents(log, find_details(source, intake.part(0.8, 1)), "movie")
+
+
+MOVIELENS = Layout("MovieLens", _recognises, _read, ratings=RATINGS)

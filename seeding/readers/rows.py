@@ -1,0 +1,134 @@
+"""A file as numbered rows of text: delimited, JSON lines or a workbook."""
+
+import csv
+import io
+import json
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+from python_calamine import CalamineError, CalamineWorkbook
+
+from seeding.errors import InputError
+from seeding.readers import limits
+
+Row = tuple[int, list[str]]  # the line on which it starts, and its cells
+
+JSON_LINES = "json"
+
+
+@contextmanager
+def readable(path: Path) -> Iterator[None]:
+    """Say in the user's terms why a file cannot be read."""
+    try:
+        yield
+    except FileNotFoundError as error:
+        raise InputError(f"{path} does not exist. Check the path.") from error
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
+    except (zipfile.BadZipFile, CalamineError) as error:
+        raise InputError(
+            f"{path.name} is damaged or incomplete ({error}). Download or save it again."
+        ) from error
+
+
+def check_file(path: Path) -> None:
+    size = path.stat().st_size
+    if not path.is_file():
+        raise InputError(f"{path} is not a file. Give a CSV, TSV or xlsx file.")
+    limits.check_size(path.name, size, limits.FILE_BYTES)
+
+
+def is_workbook(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return path.suffix.lower() in (".xlsx", ".xls")
+    with zipfile.ZipFile(path) as archive:
+        return not {"xl/workbook.xml", "content.xml"}.isdisjoint(archive.namelist())
+
+
+def sheets(path: Path) -> Iterator[list[Row]]:
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            unpacked = sum(member.file_size for member in archive.infolist())
+        limits.check_size(f"{path.name}, unpacked,", unpacked, limits.WORKBOOK_BYTES)
+    with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+        for name in workbook.sheet_names:
+            cells = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            yield [(line, [_text(cell) for cell in row]) for line, row in enumerate(cells, 1)]
+
+
+def is_dat(name: str) -> bool:
+    """The releases' own text files, which have no quoting and may be Latin-1."""
+    return name.lower().endswith(".dat")
+
+
+def open_text(path: Path) -> "io.TextIOWrapper[io.BufferedReader]":
+    encodings = ["utf_8", "utf_16", "cp1252", *(["latin_1"] if is_dat(path.name) else [])]
+    # No limit on how odd the text may look: tags and ids are not prose.
+    match = from_bytes(
+        path.read_bytes(), cp_isolation=encodings, threshold=1e9, preemptive_behaviour=False
+    ).best()
+    if match is None:
+        raise InputError(
+            f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8."
+        )
+    return io.TextIOWrapper(path.open("rb"), match.encoding, newline="")
+
+
+def delimited(
+    lines: Iterable[str], separator: str, name: str, *, quoted: bool, start: int = 1
+) -> Iterator[Row]:
+    # Strict, or one stray quote would swallow the rows after it unnoticed.
+    reader = csv.reader(
+        lines,
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,
+    )
+    line = start
+    try:
+        for cells in reader:
+            yield line, cells
+            line = start + reader.line_num
+    except csv.Error as error:
+        raise InputError(
+            f"{name}, line {line}: a quotation mark is not closed, or a cell is too long "
+            f"({error}). Put the cell in quotes and double each quote inside it."
+        ) from error
+
+
+def split(lines: Iterable[str], separator: str, width: int, free: int) -> Iterator[Row]:
+    """Rows without quoting, in which the cell at `free` may itself hold the separator."""
+    for line, text in enumerate(lines, 1):
+        *before, rest = text.rstrip("\r\n").split(separator, free)
+        yield line, before + rest.rsplit(separator, width - free - 1)
+
+
+def records(lines: Iterable[str], keys: Sequence[str], name: str) -> Iterator[Row]:
+    for line, text in enumerate(lines, 1):
+        if text.strip():
+            record = parse_record(text, name, line)
+            yield line, [_text(record.get(key)) for key in keys]
+
+
+def parse_record(text: str, name: str, line: int) -> dict[str, object]:
+    try:
+        record = json.loads(text)
+    except (ValueError, RecursionError):
+        record = None
+    if not isinstance(record, dict):
+        raise InputError(
+            f"{name}, line {line}: expected one JSON object on each line, "
+            f"not {text.strip()[:60]!r}. Use the file as it was released."
+        )
+    return record
+
+
+def _text(value: object) -> str:
+    # Spreadsheets store the id 12 as the number 12.0.
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value)

@@ -1,0 +1,202 @@
+"""Read a table as people save it into columns of text, named by role and numbered by line."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import NoReturn
+
+import numpy as np
+import pandas as pd
+
+from seeding.errors import InputError
+from seeding.readers import limits, rows
+from seeding.readers.headers import (
+    Header,
+    Schema,
+    best_header,
+    check_header,
+    header_key,
+    match_header,
+)
+from seeding.readers.intake import Intake
+
+SEPARATORS = ",\t;|"
+HEAD_LINES = 50
+CHUNK_ROWS = 20_000
+ID_ROLES = ("item", "member", "tag_id", "imdb", "tmdb")
+LENGTHS = {"tag": limits.TAG_LENGTH, "item": limits.ID_LENGTH, "member": limits.ID_LENGTH}
+
+# Control characters and lone surrogates: databases refuse some, and pages can show none.
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ufeff\ud800-\udfff]")
+_FORMULA_GUARD = re.compile(r"'+[=+\-@\t\r]")
+_WHOLE_NUMBER = re.compile(r"\d+\.0+")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    header: Header
+    cells: pd.DataFrame  # text by role, indexed by line
+    intake: Intake
+
+    def __contains__(self, role: str) -> bool:
+        return role in self.cells
+
+    def __getitem__(self, role: str) -> pd.Series:
+        return self.cells[role]
+
+    def without(self, unusable: pd.Series, reason: str) -> "Table":
+        """Leave these rows out, on the record."""
+        self.intake.skip(self.name, self.cells.index[unusable], reason)
+        return replace(self, cells=self.cells[~unusable])
+
+    def refuse(self, role: str, wrong: pd.Series, problem: str) -> NoReturn:
+        """Stop at the first wrong cell."""
+        first = int(wrong.to_numpy().argmax())
+        value = self[role].iloc[first]
+        shown = value if len(value) <= 60 else f"{value[:60]}..."
+        raise InputError(f"{self.name}, line {self.cells.index[first]}: {role} {shown!r} {problem}")
+
+    def check_lengths(self) -> None:
+        for role, limit in LENGTHS.items():
+            if role in self and max(map(len, self[role].tolist()), default=0) > limit:
+                too_long = self[role].str.len() > limit
+                self.refuse(role, too_long, f"is longer than {limit:,} characters. Shorten it.")
+
+
+def read_table(path: Path, schema: Schema, intake: Intake, *, may_be_empty: bool = False) -> Table:
+    with _open(path, schema, intake.columns) as (header, body, share_read):
+        accept_header(header, schema, path.name, intake)
+        chunks = []
+        overfull: list[int] = []
+        while chunk := list(islice(body, CHUNK_ROWS)):
+            intake.progress(share_read(), f"Reading {path.name}")
+            chunks.append(_columns(_even(chunk, len(header.cells), overfull), header))
+            Table(path.name, header, chunks[-1], intake).check_lengths()
+    cells = pd.concat(chunks) if chunks else _columns([], header)
+    if cells.empty and overfull:
+        raise InputError(
+            f"{path.name}, line {overfull[0]}: every row has more cells than the header. "
+            "Name every column, and put quotes around cells that hold the separator."
+        )
+    if cells.empty and not may_be_empty:
+        raise InputError(f"{path.name} has a header but no rows. Export it again with its rows.")
+    intake.skip(path.name, overfull, "more cells than the header")
+    return Table(path.name, header, cells, intake)
+
+
+def read_header(path: Path, schema: Schema, columns: Mapping[str, str]) -> Header:
+    """The row that best fits the schema, which may still lack required columns."""
+    with _open(path, schema, columns) as (header, _, _):
+        return header
+
+
+def accept_header(header: Header, schema: Schema, name: str, intake: Intake) -> None:
+    check_header(header, schema, name, intake.columns)
+    intake.matched.update(
+        role for role, given in intake.columns.items() if header.key(role) == header_key(given)
+    )
+
+
+def find_header(
+    head: Sequence[str], schema: Schema, name: str, columns: Mapping[str, str]
+) -> Header:
+    """Find the header, and with it the separator, in a text file's first lines."""
+    line, first = next(((n, text) for n, text in enumerate(head, 1) if text.strip()), (0, ""))
+    if first.lstrip().startswith("{"):
+        keys = list(rows.parse_record(first, name, line))
+        return match_header((0, keys), rows.JSON_LINES, schema, columns)
+    candidates = []
+    for line, text in enumerate(head, 1):
+        for separator in SEPARATORS:
+            # What does not parse with this separator is not a header with it.
+            with suppress(InputError):
+                row = next(rows.delimited([text], separator, name, quoted=True, start=line))
+                candidates.append(match_header(row, separator, schema, columns))
+    header = best_header(candidates, schema)
+    bare = re.match(r"\s*\d+(::|\t)", first) if schema.order and header.missing(schema) else None
+    # Tabs without a header could be any table, so there the file's name must vouch for it.
+    if bare and (bare[1] == "::" or rows.is_dat(name)):
+        return match_header((0, list(schema.order)), bare[1], schema, {})
+    return replace(header, quoted=not rows.is_dat(name))
+
+
+def tidy_cell(text: str, role: str, *, guarded: bool = False) -> str:
+    """`guarded` is for CSV, whose exporters put an apostrophe before formula-like text."""
+    if guarded and text.startswith("'") and _FORMULA_GUARD.match(text):
+        text = text[1:]
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFC", _UNPRINTABLE.sub("", text))
+    text = text.strip()
+    if role in ID_ROLES and text.endswith("0") and _WHOLE_NUMBER.fullmatch(text):
+        # What a table library makes of whole numbers in a column with gaps.
+        return text.partition(".")[0]
+    return "" if text == "\\N" and role != "tag" else text
+
+
+@contextmanager
+def _open(
+    path: Path, schema: Schema, columns: Mapping[str, str]
+) -> Iterator[tuple[Header, Iterator[rows.Row], Callable[[], float]]]:
+    """The header, the rows below it, and a function for the share of the file read so far."""
+    with rows.readable(path):
+        rows.check_file(path)
+        if rows.is_workbook(path):
+            yield *_best_sheet(path, schema, columns), lambda: 1
+            return
+        size = path.stat().st_size
+        with rows.open_text(path) as file:
+            head = [text.removeprefix("\ufeff") for text in islice(file, HEAD_LINES)]
+            header = find_header(head, schema, path.name, columns)
+            lines = chain(head[header.line :], file)
+            yield header, _body(lines, header, path.name), lambda: file.buffer.tell() / size
+
+
+def _best_sheet(
+    path: Path, schema: Schema, columns: Mapping[str, str]
+) -> tuple[Header, Iterator[rows.Row]]:
+    closest = []
+    for sheet in rows.sheets(path):
+        candidates = (match_header(row, "", schema, columns) for row in sheet[:HEAD_LINES])
+        header = best_header(candidates, schema)
+        if not header.missing(schema):
+            return header, iter(sheet[header.line :])
+        closest.append(header)
+    return best_header(closest, schema), iter([])
+
+
+def _body(lines: Iterator[str], header: Header, name: str) -> Iterator[rows.Row]:
+    if header.separator == rows.JSON_LINES:
+        yield from rows.records(lines, header.cells, name)
+    elif header.line == 0 and not header.quoted:
+        free = header.positions.get("tag", header.positions.get("title", len(header.cells) - 1))
+        yield from rows.split(lines, header.separator, len(header.cells), free)
+    else:
+        start = header.line + 1
+        yield from rows.delimited(lines, header.separator, name, quoted=header.quoted, start=start)
+
+
+def _even(chunk: list[rows.Row], width: int, overfull: list[int]) -> list[rows.Row]:
+    """Drop empty rows and fill out short ones. Rows that overflow have their lines noted."""
+    even = []
+    for line, cells in chunk:
+        if len(cells) > width and "".join(cells[width:]).strip():
+            overfull.append(line)
+        elif "".join(cells).strip():
+            even.append((line, cells if len(cells) >= width else cells + [""] * width))
+    return even
+
+
+def _columns(chunk: list[rows.Row], header: Header) -> pd.DataFrame:
+    columns = {}
+    for role, position in header.positions.items():
+        texts = [cells[position] for _, cells in chunk]
+        # Each distinct text is tidied, and kept in memory, once.
+        tidy = {text: tidy_cell(text, role, guarded=header.quoted) for text in set(texts)}
+        columns[role] = [tidy[text] for text in texts]
+    lines = np.array([line for line, _ in chunk], dtype=np.int64)
+    return pd.DataFrame(columns, index=lines, dtype=object)

@@ -1,0 +1,65 @@
+"""A Tag Genome given as the data set. Only the 2021 release says which tags were applied."""
+
+import pandas as pd
+
+from seeding.errors import InputError
+from seeding.readers import limits
+from seeding.readers.cells import numbers
+from seeding.readers.details import find_details
+from seeding.readers.headers import Schema
+from seeding.readers.intake import Intake
+from seeding.readers.layout import Contents, Layout
+from seeding.readers.movielens import TAGS
+from seeding.readers.plain import LOG_FILES
+from seeding.readers.relevance import SCORE_FILES, SCORES, is_2021_layout
+from seeding.readers.source import Source
+from seeding.readers.tables import read_header, read_table
+from seeding.readers.vocabulary import name_tags, read_tag_names
+
+TAG_COUNTS = Schema(("item", "tag_id", "num"))
+
+
+def _recognises(source: Source) -> bool:
+    if source.has("tag_count.json"):
+        return True
+    if _holds_only_scores(source):
+        raise InputError(
+            f"{source.name} holds relevance scores but no tag applications. Import a data set "
+            "with tags, such as ml-latest-small, and pass this as --relevance."
+        )
+    return False
+
+
+def _holds_only_scores(source: Source) -> bool:
+    if source.has(*SCORE_FILES):
+        # The 2014 genome's tags.dat is its vocabulary, where ml-10m's is a log.
+        in_2014 = source.has("tag_relevance.dat") and not source.has("ratings.dat")
+        return not source.has(
+            *LOG_FILES, *(name for name in TAGS if not in_2014 or name != "tags.dat")
+        )
+    file = None if source.has(*LOG_FILES, *TAGS) else source.only_file()
+    if file is None:
+        return False
+    header = read_header(file, SCORES, {})
+    return (header.key("relevance") == "relevance" and header.line > 0) or is_2021_layout(header)
+
+
+def _read(source: Source, intake: Intake) -> Contents:
+    tags = read_tag_names(source.need("tags.json"), intake.part(0, 0.1))
+    table = read_table(source.need("tag_count.json"), TAG_COUNTS, intake.part(0.1, 0.6))
+    table = name_tags(table, tags)
+    counts = numbers(table, "num", counts=True)
+    if (wrong := counts % 1 != 0).any():
+        table.refuse("num", wrong, "is not a whole number. Use the file as it was released.")
+    if (beyond := counts.cumsum() > limits.APPLICATIONS).any():
+        problem = (
+            f"passes the limit of {limits.APPLICATIONS:,} applications. Use a part of the data."
+        )
+        table.refuse("num", beyond, problem)
+    log = pd.DataFrame(
+        {role: table[role].to_numpy().repeat(counts.astype(int)) for role in ("item", "tag")}
+    )
+    return Contents(log, find_details(source, intake.part(0.6, 1)), "movie")
+
+
+TAG_GENOME = Layout("Tag Genome 2021", _recognises, _read, ratings=("ratings.json",))
