@@ -12,6 +12,7 @@ from seeding.errors import InputError
 from seeding.folksonomy import Folksonomy, positions
 from seeding.genome import Genome
 from seeding.protocol import Protocol
+from seeding.provenance import caveats
 from seeding.usage import estimate_usage
 
 
@@ -19,8 +20,7 @@ def used_enough(folksonomy: Folksonomy, protocol: Protocol, estimated: bool) -> 
     """The tags that pass the minimums of applications and members."""
     enough = folksonomy.tag_applications >= protocol.min_applications
     if folksonomy.members:
-        minimum = protocol.min_members_estimated if estimated else protocol.min_members
-        enough &= folksonomy.tag_members >= minimum
+        enough &= folksonomy.tag_members >= protocol.members_needed(estimated)
     return enough
 
 
@@ -47,6 +47,14 @@ class Candidates:
         self._genome_columns = positions(genome.items, self._items)
         self.scored_tags = np.isin(np.arange(self._shape[0]), self._genome_rows)
         self.scored_items = np.isin(np.arange(self._shape[1]), self._genome_columns)
+
+    @property
+    def caveats(self) -> list[dict[str, str]]:
+        return caveats(
+            applications=self.corpus.provenance,
+            relevance=self.genome.provenance,
+            usage=self.usage.provenance,
+        )
 
     @cached_property
     def ideal(self) -> sparse.csr_array:

@@ -1,6 +1,6 @@
 """The numbers that define a study. The defaults are explained in docs/method.md."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 STRATEGY_LABELS = {
     "baseline": "Baseline",
@@ -26,7 +26,7 @@ class Protocol:
     # Estimated relevance has no curated vocabulary behind it to keep junk out.
     min_members_estimated: int = 5
     min_offerable: int = 6
-    excluded_tags: tuple[str, ...] = ()
+    excluded_tags: list[str] = field(default_factory=list)
 
     baseline_from: float = 0.1
     baseline_to: float = 0.5
@@ -34,3 +34,19 @@ class Protocol:
     similar_tags: int = 50
 
     equal_totals: bool = False
+
+    def members_needed(self, estimated: bool) -> int:
+        return self.min_members_estimated if estimated else self.min_members
+
+
+# The protocol with every departure from Kumar et al. turned off.
+PAPER = Protocol(
+    min_applications=1,
+    min_members=1,
+    min_members_estimated=1,
+    min_offerable=0,
+    replace_spent_tags=False,
+    hold_minutes=0,
+    equal_totals=True,
+    potential_over_all_items=True,
+)

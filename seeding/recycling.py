@@ -54,3 +54,7 @@ def plan_pages(ranking: Sequence[str], protocol: Protocol, rng: Random) -> list[
 def capacity(offerable: int, protocol: Protocol) -> int:
     """How many applications a tag can take before all its items have retired."""
     return offerable * (protocol.retire_above + 1)
+
+
+def is_spent(stock: Stock, protocol: Protocol) -> bool:
+    return all(stock.applied.get(item, 0) > protocol.retire_above for item in stock.items)

@@ -55,13 +55,19 @@ def _best_first(tags: NDArray[np.intp], scores: NDArray[np.float64]) -> list[Pic
     return [Pick(*pick) for pick in zip(tags.tolist(), scores[tags].tolist(), strict=True)]
 
 
-# The strategies that give everyone in a condition the same tags.
-SHARED_STRATEGIES: dict[str, Callable[[Candidates, np.random.Generator], list[Pick]]] = {
+_RANKINGS: dict[str, Callable[[Candidates, np.random.Generator], list[Pick]]] = {
     "baseline": baseline,
     "opportunity-gap": lambda found, _: _best_first(found.tags, found.opportunity_gap),
     "potential": lambda found, _: _best_first(found.tags, found.potential),
     "hybrid": lambda found, _: _best_first(found.tags, found.hybrid),
+    # What Personalized gives someone with no tags of their own.
+    "personalized": lambda found, _: _best_first(found.tags, found.hybrid),
 }
+
+
+def rank_for_all(candidates: Candidates, strategy: str, seed: int) -> list[Pick]:
+    """The ranking that everyone in a condition shares."""
+    return _RANKINGS[strategy](candidates, np.random.default_rng(seed))
 
 
 def personalized(

@@ -9,6 +9,11 @@ from seeding.folksonomy import Folksonomy
 from seeding.provenance import Provenance
 
 COUNTS = ("views", "clicks", "searches", "ups", "downs")
+ESTIMATED_USAGE = Provenance(
+    "estimated",
+    "Usage is estimated from popularity and tagging, not logged. Opportunity Gap then ranks by "
+    "low exposure, so it, Hybrid and Personalized are proxies for the paper's strategies.",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,9 +39,5 @@ def estimate_usage(folksonomy: Folksonomy, popularity: NDArray[np.float64]) -> U
         searches=nothing,
         ups=nothing,
         downs=nothing,
-        provenance=Provenance(
-            "estimated",
-            "Usage is estimated from popularity and tagging, not logged. Opportunity Gap then "
-            "ranks by low exposure, so it, Hybrid and Personalized are proxies for the paper's.",
-        ),
+        provenance=ESTIMATED_USAGE,
     )

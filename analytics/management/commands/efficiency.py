@@ -1,0 +1,37 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from experiment.catalogue.models import Dataset
+from experiment.console import ResultCommand, add_column_argument
+from seeding.progress import Progress
+
+_LABELS = {
+    "tag_entropy": "Tag entropy, H(T)",
+    "item_entropy": "Item entropy, H(M)",
+    "item_given_tag": "H(M|T)",
+    "tag_given_item": "H(T|M)",
+    "efficiency": "Efficiency, I(T;M)",
+}
+
+
+class Command(ResultCommand):
+    help = "Measure a data set's entropies in bits, before and after extra applications."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("dataset")
+        parser.add_argument("--add", type=Path, metavar="FILE", help="a table of applications")
+        add_column_argument(parser)
+
+    def compute(self, progress: Progress, **options: Any) -> dict[str, Any]:
+        from analytics.analyses.efficiency import measure
+
+        return measure(Dataset.named(options["dataset"]), options["add"], dict(options["column"]))
+
+    def show(self, result: dict[str, Any]) -> None:
+        states = [result["before"], result] if result["added"] else [result]
+        rows = [["Applications", *(f"{state['applications']:,}" for state in states)]]
+        rows += [[label, *(f"{s[key]:.6f}" for s in states)] for key, label in _LABELS.items()]
+        self.table(rows, ("", "Before", "After") if result["added"] else ())
+        if result["added"]:
+            self.say(f"Gain: {result['gain']:+.6f} bits")

@@ -1,0 +1,73 @@
+"""Keeping a study's stored analysis up to date with its answers."""
+
+from importlib.metadata import version
+from typing import Any
+
+from django.db.models import Count
+from django.urls import reverse
+from django.utils import timezone
+
+from analytics.models import Analysis
+from experiment.jobs import queue
+from experiment.jobs.models import Job
+from experiment.studies.jobs import study_of_job
+from experiment.studies.models import Study, Task
+from seeding.errors import InputError
+from seeding.progress import Progress, silent
+
+VERSION = version("tagseed")
+
+
+def inputs_of(study: Study) -> dict[str, Any]:
+    """What a result depends on."""
+    answered = Task.objects.filter(participant__study=study, answered_at__isnull=False)
+    return {
+        "version": VERSION,
+        "seed": study.seed,
+        "corpus": study.corpus.digest,
+        "genome": study.genome.digest if study.genome else None,
+        "protocol": study.settings,
+        "pages": answered.count(),
+        **study.participants.aggregate(
+            enrolled=Count("id"),
+            declined=Count("declined_at"),
+            started=Count("started_at"),
+            finished=Count("finished_at"),
+        ),
+    }
+
+
+def report_on(study: Study, finished_only: bool = False, progress: Progress = silent) -> Analysis:
+    from analytics.analyses.comparison import compare_conditions
+
+    if study.genome_id is None:
+        raise InputError("The study has no seed sets yet, so there is nothing to report.")
+    # Read first, so that an answer arriving meanwhile leaves this analysis out of date.
+    inputs = inputs_of(study)
+    result = compare_conditions(study, finished_only, progress)
+    return Analysis.objects.update_or_create(
+        study=study,
+        finished_only=finished_only,
+        defaults={"inputs": inputs, "result": result, "created_at": timezone.now()},
+    )[0]
+
+
+def refresh(study: Study, finished_only: bool, owner: Any) -> Job:
+    """The job that is bringing the analysis up to date; a new one if none is."""
+    subject = f"{study.subject}:{'finished' if finished_only else 'all'}"
+    job = queue.latest(analyse, subject)
+    if job and job.unfinished:
+        return job
+    return queue.enqueue(
+        analyse,
+        title=f"Analyse {study}",
+        subject=subject,
+        owner=owner,
+        study=study.pk,
+        finished_only=finished_only,
+    )
+
+
+def analyse(*, study: int, finished_only: bool, progress: Progress) -> str:
+    report_on(study_of_job(study), finished_only, progress)
+    return reverse("admin:studies_study_results", args=[study]) + "?finished" * finished_only

@@ -1,0 +1,142 @@
+"""From files to a data set: its snapshots, and a row for each item that a tile can show."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from textwrap import shorten
+from typing import Any
+
+import numpy as np
+from django.conf import settings
+from django.db import IntegrityError, transaction
+
+from experiment.catalogue import store
+from experiment.catalogue.models import Dataset, Item, Snapshot
+from seeding import snapshot
+from seeding.corpus import Corpus
+from seeding.errors import InputError
+from seeding.information import entropies
+from seeding.progress import Progress, part_of, silent
+from seeding.provenance import Provenance, caveats
+from seeding.readers import releases
+from seeding.readers.dataset import Reading, read_dataset
+from seeding.usage import ESTIMATED_USAGE
+
+TAGS_ON_A_TILE = 4
+NAMES_ON_A_TILE = 3
+_NO_GENOME = Provenance(
+    "estimated", "With no Tag Genome, relevance is estimated when first needed."
+)
+
+
+def import_dataset(
+    source: str,
+    name: str,
+    *,
+    relevance: str | None = None,
+    usage: Path | None = None,
+    metadata: Path | None = None,
+    columns: Mapping[str, str] | None = None,
+    progress: Progress = silent,
+) -> Dataset:
+    """All or nothing. `source` and `relevance` are each a path or the name of a release."""
+    Dataset.check_name(name)
+    reading = read_dataset(
+        _locate(source, part_of(progress, 0, 0.2)),
+        relevance=_locate(relevance, part_of(progress, 0.2, 0.3)) if relevance else None,
+        usage=usage,
+        metadata=metadata,
+        columns=columns,
+        progress=part_of(progress, 0.3, 0.8),
+    )
+    return store_reading(reading, name, part_of(progress, 0.8, 1))
+
+
+def store_reading(reading: Reading, name: str, progress: Progress = silent) -> Dataset:
+    corpus = reading.corpus
+    progress(0, "Writing the snapshot")
+    digests = {Snapshot.Kind.CORPUS: snapshot.write_corpus(corpus, store.root())}
+    if corpus.genome:
+        digests[Snapshot.Kind.GENOME] = snapshot.write_genome(corpus.genome, store.root())
+    dataset = Dataset(
+        name=name, layout=reading.layout, noun=corpus.noun, summary=_summarise(reading)
+    )
+    items = list(_tiles(corpus, dataset))
+    progress(0.5, f"Storing {len(items):,} {corpus.noun}s")
+    try:
+        with transaction.atomic():
+            dataset.save()
+            for kind, digest in digests.items():
+                dataset.snapshots.create(kind=kind, digest=digest)
+            Item.objects.bulk_create(items, batch_size=2000)
+    except IntegrityError:
+        Dataset.check_name(name)  # taken while this import ran
+        raise
+    return dataset
+
+
+def _locate(source: str, progress: Progress) -> Path:
+    path = Path(source).expanduser()
+    if path.exists():
+        return path
+    if source not in releases.RELEASES:
+        raise InputError(
+            f"{source} is neither a file, a folder nor a release. "
+            f"The releases are {', '.join(releases.RELEASES)}."
+        )
+    server = settings.TAGSEED_DOWNLOAD_URL or releases.GROUPLENS
+    return releases.download_release(source, settings.TAGSEED_HOME / "downloads", server, progress)
+
+
+def _summarise(reading: Reading) -> dict[str, Any]:
+    corpus, folksonomy = reading.corpus, reading.corpus.folksonomy
+    times = folksonomy.time[~np.isnat(folksonomy.time)]
+    measured = entropies(folksonomy)
+    tagged = folksonomy.item_applications[folksonomy.item_applications > 0]
+    return {
+        "applications": len(folksonomy),
+        "members": len(folksonomy.members),
+        "items": len(folksonomy.items),
+        "tagged_items": len(tagged),
+        "showable_items": int(corpus.items["showable"].sum()),
+        "tags": len(folksonomy.tags),
+        "median_applications": float(np.median(tagged)),
+        "first_time": f"{times.min()}+00:00" if len(times) else None,
+        "last_time": f"{times.max()}+00:00" if len(times) else None,
+        "tag_entropy": measured.tag,
+        "item_entropy": measured.item,
+        "efficiency": measured.efficiency,
+        "genome_tags": len(corpus.genome.tags) if corpus.genome else 0,
+        "genome_items": len(corpus.genome.items) if corpus.genome else 0,
+        "skipped": sum(reading.skipped.values()),
+        "skipped_by_reason": dict(reading.skipped),
+        "notes": reading.notes,
+        "provenance": caveats(
+            applications=corpus.provenance,
+            relevance=corpus.genome.provenance if corpus.genome else _NO_GENOME,
+            usage=corpus.usage.provenance if corpus.usage else ESTIMATED_USAGE,
+        ),
+    }
+
+
+def _tiles(corpus: Corpus, dataset: Dataset) -> Iterator[Item]:
+    def line(names: list[str]) -> str:
+        return ", ".join(names[:NAMES_ON_A_TILE])[:200]
+
+    folksonomy = corpus.folksonomy
+    by_item = folksonomy.pair_counts.T.tocsr()
+    for place, details in enumerate(corpus.items.to_dict("records")):
+        if details["showable"]:
+            row = slice(by_item.indptr[place], by_item.indptr[place + 1])
+            most_applied = np.argsort(-by_item.data[row], kind="stable")[:TAGS_ON_A_TILE]
+            yield Item(
+                dataset=dataset,
+                external_id=folksonomy.items[place],
+                title=details["title"][:300],
+                year=details["year"][:20],
+                synopsis=details["synopsis"] and shorten(details["synopsis"], 400, placeholder="…"),
+                genres=line(details["genres"]),
+                actors=line(details["actors"]),
+                directors=line(details["directors"]),
+                poster=details["poster"] if len(details["poster"]) <= 2000 else "",
+                tags=[folksonomy.tags[tag] for tag in by_item.indices[row][most_applied]],
+            )

@@ -1,0 +1,84 @@
+import zlib
+from collections.abc import Iterable
+
+from django.db import models
+from django.utils import timezone
+
+from experiment.naming import Named
+
+
+class Dataset(Named):
+    CREATED_BY = "import_dataset"
+
+    layout = models.CharField(max_length=100)
+    noun = models.CharField(max_length=40, default="movie")
+    # Counts, entropies and what was skipped, as the import reported them.
+    summary = models.JSONField(default=dict)
+    imported_at = models.DateTimeField("imported", default=timezone.now)
+
+    class Meta:
+        verbose_name = "data set"
+        ordering = ("-id",)
+
+    def latest_corpus(self) -> "Snapshot":
+        return self.snapshots.filter(kind=Snapshot.Kind.CORPUS).latest("id")
+
+
+class Snapshot(models.Model):
+    """Points to arrays on disk that never change."""
+
+    class Kind(models.TextChoices):
+        CORPUS = "corpus"
+        GENOME = "genome"
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="snapshots")
+    kind = models.CharField(max_length=10, choices=Kind)
+    digest = models.CharField(max_length=64)
+    # For an estimate, the corpus and minimums that it was made from; blank for what was imported.
+    basis = models.CharField(max_length=100, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["dataset", "kind", "digest", "basis"], name="snapshot_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.digest[:12]}"
+
+
+class ItemManager(models.Manager["Item"]):
+    def by_id(self, dataset: int, ids: Iterable[str]) -> dict[str, "Item"]:
+        return {one.external_id: one for one in self.filter(dataset=dataset, external_id__in=ids)}
+
+
+class Item(models.Model):
+    """What a tile shows. Items that cannot be shown truthfully have no row."""
+
+    COVERS = 12
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="items", db_index=False)
+    external_id = models.TextField()
+    title = models.TextField()
+    year = models.TextField(blank=True)
+    synopsis = models.TextField(blank=True)
+    genres = models.TextField(blank=True)
+    actors = models.TextField(blank=True)
+    directors = models.TextField(blank=True)
+    poster = models.TextField(blank=True)
+    tags = models.JSONField(default=list)  # its most applied
+
+    objects = ItemManager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["dataset", "external_id"], name="item_once")]
+
+    def __str__(self) -> str:
+        return f"{self.title} ({self.year})" if self.year else self.title
+
+    @property
+    def cover(self) -> int:
+        """Which generated cover stands in for the poster; the same on every page."""
+        return zlib.crc32(self.title.encode()) % self.COVERS

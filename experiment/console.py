@@ -1,0 +1,124 @@
+"""What every command shares: no set-up step, a progress bar, plain errors, tables or JSON."""
+
+import json
+import sys
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from seeding.errors import InputError
+from seeding.progress import Progress, silent
+
+
+class ConsoleCommand(BaseCommand):
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        "--force-color",
+        "--no-color",
+        "--pythonpath",
+        "--settings",
+        "--verbosity",
+        "--version",
+    }
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            _migrate()
+            return super().execute(*args, **options)
+        except InputError as error:
+            raise CommandError(error) from error
+        except OperationalError as error:
+            raise CommandError(f"The database is not usable; see DATABASE_URL. {error}") from error
+
+    def say(self, *lines: str) -> None:
+        self.stdout.write("\n".join(lines))
+        self.stdout.flush()
+
+    @contextmanager
+    def progress_bar(self) -> Iterator[Progress]:
+        if not sys.stderr.isatty():
+            yield silent
+            return
+        from rich.console import Console
+        from rich.markup import escape
+        from rich.progress import Progress as Bar
+
+        with Bar(console=Console(stderr=True), transient=True) as bar:
+            task = bar.add_task("Starting", total=1)
+            yield lambda share, step: bar.update(task, completed=share, description=escape(step))
+
+
+class ResultCommand(ConsoleCommand):
+    """A command that computes one result, and prints it for people or, with --json, scripts."""
+
+    def compute(self, progress: Progress, **options: Any) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def show(self, result: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        parser = super().create_parser(prog_name, subcommand, **kwargs)
+        parser.add_argument("--json", action="store_true", help="print one JSON object")
+        return parser
+
+    def handle(self, **options: Any) -> None:
+        with self.progress_bar() as progress:
+            result = self.compute(progress, **options)
+        if options["json"]:
+            self.say(json.dumps(result, indent=2, allow_nan=False))
+        else:
+            self.show(result)
+            for note in result.get("notes", ()):
+                self.say(f"Note: {note}")
+
+    def table(self, rows: Iterable[Sequence[object]], headers: Sequence[str] = ()) -> None:
+        from rich.console import Console
+        from rich.table import Table
+        from rich.text import Text
+
+        table = Table(*headers, box=None, show_header=bool(headers), pad_edge=False)
+        for row in rows:
+            table.add_row(*(Text(str(cell)) for cell in row))
+        # Wide, because a wrapped or shortened link no longer works.
+        console = Console(width=1000)
+        with console.capture() as capture:
+            console.print(table)
+        self.say(*(line.rstrip() for line in capture.get().splitlines()))
+
+
+def add_column_argument(parser: ArgumentParser) -> None:
+    def role_and_header(text: str) -> tuple[str, str]:
+        role, equals, header = text.partition("=")
+        if not equals:
+            raise ArgumentTypeError(f"{text!r} should look like tag=Keyword")
+        return role.strip().lower(), header
+
+    parser.add_argument(
+        "--column",
+        action="append",
+        default=[],
+        type=role_and_header,
+        metavar="ROLE=HEADER",
+        help="say which column is which; may be repeated",
+    )
+
+
+def whole_number(text: str) -> int:
+    if not text.isdecimal() or int(text) >= 2**31:
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 0 to {2**31 - 1}")
+    return int(text)
+
+
+def _migrate() -> None:
+    with FileLock(settings.TAGSEED_HOME / "setup.lock"):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, skip_checks=True)

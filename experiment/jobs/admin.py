@@ -1,0 +1,48 @@
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+
+from experiment.jobs import queue
+from experiment.jobs.models import Job
+from experiment.workbench.model_admin import PagesAdmin
+from experiment.workbench.pages import page_url, render_page
+
+
+def job_page(request: HttpRequest, job: Job) -> HttpResponse:
+    if request.method == "POST":
+        (queue.retry if "retry" in request.POST else queue.cancel)(job)
+        return redirect(page_url(job))
+    return render_page(request, "jobs/job.html", job)
+
+
+def job_progress(request: HttpRequest, job: Job) -> HttpResponse:
+    step = "Stopping" if job.cancelling else job.step
+    return JsonResponse(
+        {
+            "state": job.state,
+            "overdue": job.overdue,
+            "share": job.share_done,
+            "step": step,
+            "link": job.link,
+        }
+    )
+
+
+@admin.register(Job)
+class JobAdmin(PagesAdmin):
+    list_display = ("title", "status", "detail", "created_at")
+    list_filter = ("state",)
+    empty_template = "jobs/none.html"
+    pages = {"change": ("change/", job_page), "progress": ("progress/", job_progress)}
+
+    def has_delete_permission(self, request: HttpRequest, obj: Job | None = None) -> bool:
+        return False
+
+    @admin.display(ordering="state")
+    def status(self, job: Job) -> str:
+        return render_to_string("workbench/state.html", {"of": job})
+
+    def detail(self, job: Job) -> str:
+        running = job.state == Job.State.RUNNING
+        return f"{job.share_done:.0%}, {job.step}" if running else job.error[:120]

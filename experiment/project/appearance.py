@@ -1,0 +1,45 @@
+"""The admin's theme and navigation."""
+
+from typing import Any
+
+from django.urls import reverse_lazy
+
+
+def _link(title: str, icon: str, model: str) -> dict[str, Any]:
+    app, name = model.split(".")
+    return {
+        "title": title,
+        "icon": icon,
+        "link": reverse_lazy(f"admin:{app}_{name}_changelist"),
+        "permission": lambda request: request.user.has_perm(f"{app}.view_{name}"),
+    }
+
+
+_GREENS = "#eef9f2 #d5f1df #aee2c3 #79cc9f #45b07a #23935e #15764a #115e3d #104b32 #0e3e2b #062318"
+_WEIGHTS = "50 100 200 300 400 500 600 700 800 900 950"
+
+UNFOLD = {
+    "SITE_TITLE": "tagseed",
+    "SITE_HEADER": "tagseed",
+    "SITE_URL": None,
+    "SITE_ICON": "/static/icon.svg",
+    "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": "/static/icon.svg"}],
+    "SHOW_HISTORY": False,
+    "STYLES": ["/static/workbench.css"],
+    "SCRIPTS": ["/static/workbench.js"],
+    "COLORS": {"primary": dict(zip(_WEIGHTS.split(), _GREENS.split(), strict=True))},
+    "DASHBOARD_CALLBACK": "experiment.project.dashboard.add_overview",
+    "SIDEBAR": {
+        "navigation": [
+            {
+                "items": [
+                    {"title": "Home", "icon": "home", "link": reverse_lazy("admin:index")},
+                    _link("Studies", "science", "studies.study"),
+                    _link("Data sets", "database", "catalogue.dataset"),
+                    _link("Jobs", "manufacturing", "jobs.job"),
+                    _link("Researchers", "group", "auth.user"),
+                ]
+            }
+        ]
+    },
+}

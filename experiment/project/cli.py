@@ -1,0 +1,43 @@
+"""The `tagseed` program."""
+
+import os
+import sys
+
+USAGE = """\
+usage: tagseed COMMAND [options]
+
+Run tag seeding studies.
+
+  demo            Set up an example study and serve it
+  serve           Serve the admin and the participants' pages
+  worker          Run background jobs
+
+  import_dataset  Import a tag log, or download a public release
+  efficiency      Measure a data set's entropies and efficiency
+  seed_tags       Show the tags that a strategy would seed
+  create_study    Create a study, and enrol and assign its people
+  report          Analyse a study
+
+  changepassword  Set a researcher's password
+
+`tagseed COMMAND --help` describes one; `tagseed help` lists Django's commands too.
+"""
+
+
+def main() -> None:
+    if sys.argv[1:] in ([], ["-h"], ["--help"]):
+        print(USAGE, end="")
+        return
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "experiment.project.settings"
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+
+    try:
+        import experiment.project.settings  # noqa: F401  (Django would hide a bad setting)
+
+        execute_from_command_line(["tagseed", *sys.argv[1:]])
+    except ImproperlyConfigured as error:
+        sys.exit(f"Error: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

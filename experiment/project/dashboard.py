@@ -1,0 +1,18 @@
+from typing import Any
+
+from django.http import HttpRequest
+
+from experiment.catalogue.models import Dataset
+from experiment.jobs.models import Job
+from experiment.studies.models import Study
+from experiment.workbench.pages import visible
+
+
+def add_overview(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
+    """What the admin's home page shows."""
+    return context | {
+        "title": "Home",
+        "studies": visible(request, Study)[:6],
+        "datasets": visible(request, Dataset)[:6],
+        "jobs": visible(request, Job).filter(state__in=Job.UNFINISHED)[:5],
+    }

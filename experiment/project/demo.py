@@ -1,0 +1,108 @@
+"""What `tagseed demo` sets up. Running it again reuses whatever is there."""
+
+import secrets
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from hashlib import sha256
+from itertools import count
+from pathlib import Path
+from random import Random
+
+from django.contrib.auth.models import User
+
+from analytics.reports import report_on
+from experiment.catalogue import store
+from experiment.catalogue.importing import import_dataset, store_reading
+from experiment.catalogue.models import Dataset
+from experiment.studies.bots import play_out
+from experiment.studies.launch import launch_study
+from experiment.studies.models import Study
+from seeding.errors import InputError
+from seeding.progress import Progress, part_of
+from seeding.readers.dataset import Reading
+from seeding.readers.people import Person
+from seeding.sample import load_sample
+
+USERNAME = "demo"
+OPEN_PEOPLE = 50
+SIMULATED_PEOPLE = 100
+_DESIGN = {"researcher": "The tagseed demo", "contact": "whoever started this demo", "seed": 1}
+
+
+@dataclass(frozen=True)
+class Demo:
+    username: str
+    password: str
+    link: str
+    notes: list[str]
+
+
+def set_up_demo(data: str | None, metadata: Path | None, progress: Progress) -> Demo:
+    dataset = _dataset(data, metadata, part_of(progress, 0, 0.3))
+    stem = "demo" if data is None else f"demo-{dataset.name}"
+
+    for name in _numbered(stem):
+        study = Study.objects.filter(name=name).first()
+        if study is None:
+            people = _people(dataset, OPEN_PEOPLE)
+            watch = part_of(progress, 0.3, 0.8)
+            study, _ = launch_study(name, dataset, people, opened=True, progress=watch, **_DESIGN)
+        # Never someone with an address: that would be a real study that shares the name.
+        unused = study.participants.filter(email="", started_at=None, declined_at=None)
+        if study.is_open and (participant := unused.order_by("number").first()):
+            break
+
+    progress(0.8, "Simulating a finished study")
+    finished = f"{stem}-simulated"
+    Study.objects.filter(name=finished, simulated=True, state=Study.State.DRAFT).delete()
+    if not Study.objects.filter(name=finished).exists():
+        people = _people(dataset, SIMULATED_PEOPLE)
+        simulated, _ = launch_study(finished, dataset, people, simulated=True, **_DESIGN)
+        play_out(simulated)
+        report_on(simulated)
+
+    notes = [*dataset.summary["notes"], *(c["note"] for c in study.provenance), *study.shortfalls]
+    return Demo(USERNAME, _fresh_password(), participant.link, notes)
+
+
+def _dataset(data: str | None, metadata: Path | None, progress: Progress) -> Dataset:
+    if data is None and metadata:
+        raise InputError("--metadata describes the items of --data. Give both, or neither.")
+    # Known again by what was asked for, since another data set may have taken the name.
+    asked = [str(Path(part).resolve()) for part in (data, metadata) if part]
+    request = sha256("\n".join(asked).encode()).hexdigest()
+    if earlier := Dataset.objects.filter(summary__demo=request).first():
+        return earlier
+    stem = Path(data).resolve().stem[:60] if data else "sample"
+    name = next(name for name in _numbered(stem) if not Dataset.objects.filter(name=name).exists())
+    if data is None:
+        reading = Reading(load_sample(), "Sample films", Counter(), [])
+        dataset = store_reading(reading, name, progress)
+    else:
+        dataset = import_dataset(data, name, metadata=metadata, progress=progress)
+    dataset.summary["demo"] = request
+    dataset.save(update_fields=["summary"])
+    return dataset
+
+
+def _numbered(stem: str) -> Iterator[str]:
+    yield stem
+    yield from (f"{stem}-{number}" for number in count(2))
+
+
+def _people(dataset: Dataset, size: int) -> list[Person]:
+    """Members of the data set, made up to the number with newcomers. None has an address."""
+    members = store.open_corpus(dataset.latest_corpus()).folksonomy.members
+    drawn = Random(size).sample(members, min(size, len(members)))
+    return [Person("", member) for member in drawn + [""] * (size - len(drawn))]
+
+
+def _fresh_password() -> str:
+    password = secrets.token_urlsafe(12)
+    user, _ = User.objects.get_or_create(
+        username=USERNAME, defaults={"is_staff": True, "is_superuser": True}
+    )
+    user.set_password(password)
+    user.save()
+    return password

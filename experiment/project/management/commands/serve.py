@@ -1,0 +1,27 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+
+from experiment.console import ConsoleCommand
+from experiment.project import serving
+from experiment.project.accounts import first_account_link
+
+
+class Command(ConsoleCommand):
+    help = "Serve the admin and the participants' pages. Without Redis, run the worker too."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        serving.add_address_arguments(parser)
+
+    def handle(self, *, host: str, port: int, **options: Any) -> None:
+        serving.claim_address(host, port)
+        serving.serve(host, port, with_worker=not settings.REDIS_URL, when_ready=self.announce)
+
+    def announce(self) -> None:
+        lines = [f"tagseed is serving at {settings.TAGSEED_URL}/admin/ (Ctrl-C stops it)."]
+        if link := first_account_link():
+            lines += ["There is no account yet. This link creates the first, once:", f"  {link}"]
+        if settings.REDIS_URL:
+            lines += ["Jobs go through Redis: run `tagseed worker` beside this."]
+        self.say(*lines)

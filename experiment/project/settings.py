@@ -1,0 +1,118 @@
+"""Everything that an operator may change comes from the environment; see docs/commands.md."""
+
+import os
+from importlib.util import find_spec
+from pathlib import Path
+
+from experiment.project import environment
+from experiment.project.appearance import UNFOLD  # noqa: F401
+
+TAGSEED_HOME = environment.home()
+_url = environment.public_url()
+TAGSEED_URL = _url.geturl()
+TAGSEED_DOWNLOAD_URL = os.environ.get("TAGSEED_DOWNLOAD_URL", "")
+REDIS_URL = environment.redis_url()
+
+DEBUG = False
+SECRET_KEY = environment.secret_key(TAGSEED_HOME)
+DATABASES = {"default": environment.database(TAGSEED_HOME)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+ROOT_URLCONF = "experiment.project.urls"
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+INSTALLED_APPS = [
+    "unfold",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "experiment.jobs",
+    "experiment.catalogue",
+    "experiment.studies",
+    "analytics",
+    "experiment.project",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+# Named after the database, so that installations can share a Redis.
+JOB_QUEUE = f"tagseed:{DATABASES['default']['NAME']}"
+RQ_QUEUES = {
+    JOB_QUEUE: {
+        "URL": REDIS_URL,
+        "DEFAULT_TIMEOUT": -1,
+        "SERIALIZER": "rq.serializers.JSONSerializer",
+    }
+}
+
+# A wheel carries the assets beside this file; a checkout has them at its top.
+_here = Path(__file__).resolve().parent
+_assets = _here if (_here / "templates").is_dir() else _here.parents[1]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_assets / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": ["django.templatetags.static"],
+        },
+    }
+]
+STATIC_URL = "/static/"
+_plotly = Path(getattr(find_spec("plotly"), "origin", "")).parent
+STATICFILES_DIRS = [_assets / "static", ("plotly", _plotly / "package_data")]
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 3600
+
+ALLOWED_HOSTS = [_url.hostname, *environment.LOOPBACK_HOSTS]
+CSRF_TRUSTED_ORIGINS = [TAGSEED_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _url.scheme == "https"
+LOGIN_URL = "admin:login"
+LOGIN_REDIRECT_URL = "admin:index"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+CONTENT_SECURITY_POLICY = {
+    # The admin's theme and its charts evaluate strings and set inline styles.
+    "EXCLUDE_URL_PREFIXES": ["/admin/"],
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "img-src": ["'self'", "https:", "http:"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    },
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "redacting": {
+            "()": "experiment.project.logs.RedactingFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "redacting"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "WARNING"}},
+}

@@ -1,0 +1,36 @@
+from django.contrib import admin
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+
+from experiment.studies.admin import design, overview, people, preview, seed_sets
+from experiment.studies.models import Study
+from experiment.workbench.model_admin import PagesAdmin
+
+
+@admin.register(Study)
+class StudyAdmin(PagesAdmin):
+    list_display = ("name", "status", "dataset", "participants", "created_at")
+    list_select_related = ("dataset",)
+    empty_template = "studies/none.html"
+    add_page = design.new_study
+    pages = {
+        "change": ("change/", overview.overview),
+        "protocol": ("protocol/", design.protocol),
+        "texts": ("texts/", design.texts),
+        "seed_sets": ("seed-sets/", seed_sets.seed_sets),
+        "people": ("people/", people.people),
+        "links": ("people/links.csv", people.links),
+        "preview": ("preview/<slug:strategy>/", preview.preview),
+    }
+
+    def has_delete_permission(self, request: HttpRequest, study: Study | None = None) -> bool:
+        """Real answers cannot be collected twice, so a study that has opened stays."""
+        expendable = study is None or study.is_draft or study.simulated
+        return expendable and super().has_delete_permission(request, study)
+
+    @admin.display(ordering="state")
+    def status(self, study: Study) -> str:
+        return render_to_string("workbench/state.html", {"of": study})
+
+    def participants(self, study: Study) -> str:
+        return f"{study.participants.count():,}"

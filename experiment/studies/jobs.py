@@ -1,0 +1,29 @@
+"""Study work that runs in the background. The numerical libraries load only when it does."""
+
+from typing import Any
+
+from experiment.jobs import queue
+from experiment.jobs.models import Job
+from experiment.studies.models import Study
+from experiment.workbench.pages import page_url
+from seeding.errors import InputError
+from seeding.progress import Progress
+
+
+def queue_seed_sets(study: Study, owner: Any = None) -> Job:
+    title = f"Choose seed sets for {study}"
+    return queue.enqueue(prepare, title=title, subject=study.subject, owner=owner, study=study.pk)
+
+
+def prepare(*, study: int, progress: Progress) -> str:
+    from experiment.studies.seed_sets import choose_seed_sets
+
+    found = study_of_job(study)
+    choose_seed_sets(found, progress)
+    return page_url(found)
+
+
+def study_of_job(pk: int) -> Study:
+    if study := Study.objects.filter(pk=pk).first():
+        return study
+    raise InputError("The study has been deleted.")

@@ -1,0 +1,78 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from experiment.catalogue.models import Dataset
+from experiment.console import ResultCommand, whole_number
+from seeding.errors import InputError
+from seeding.progress import Progress
+from seeding.protocol import PERSONALIZED, STRATEGY_LABELS, Protocol
+
+
+class Command(ResultCommand):
+    help = "Show the tags that a strategy would seed, with the items of each one's first page."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("dataset")
+        parser.add_argument("--strategy", required=True, choices=STRATEGY_LABELS)
+        parser.add_argument("--top", type=whole_number, default=Protocol.tags_per_participant)
+        parser.add_argument("--member", metavar="ID", help="whom to personalize for")
+        parser.add_argument("--seed", type=whole_number, default=0, help="for Baseline's draw")
+
+    def compute(self, progress: Progress, **options: Any) -> dict[str, Any]:
+        from experiment.catalogue import store
+        from seeding import strategies
+        from seeding.shortfalls import shortfalls
+
+        strategy, member, top = options["strategy"], options["member"], options["top"]
+        if strategy == PERSONALIZED and member is None:
+            raise InputError("Personalized needs --member, the id of someone who has tagged.")
+        if top < 1:
+            raise InputError("--top must be at least 1.")
+        corpus = Dataset.named(options["dataset"]).latest_corpus()
+        protocol = Protocol(tags_per_participant=top)
+        genome = store.relevance_for(corpus, protocol, progress)
+        candidates = store.open_candidates(corpus, genome, protocol)
+
+        picks = strategies.rank_for_all(candidates, strategy, options["seed"])
+        notes = shortfalls(candidates, {STRATEGY_LABELS[strategy]: picks})
+        if strategy == PERSONALIZED:
+            histories = strategies.member_histories(candidates, [member])
+            if not len(histories[0]):
+                raise InputError(f"Member {member!r} has no tagging history in this data set.")
+            (picks,) = strategies.personalized(candidates, histories, top)
+
+        def describe(pick: strategies.Pick) -> dict[str, Any]:
+            items = list(candidates.offers(pick.tag))
+            first_page = items[: protocol.items_per_page]
+            return {
+                "tag": candidates.folksonomy.tags[pick.tag],
+                "score": pick.score,
+                "filled": pick.filled,
+                "offerable": len(items),
+                "items": first_page,
+                "titles": candidates.corpus.items.loc[first_page, "title"].tolist(),
+            }
+
+        return {
+            "strategy": strategy,
+            "candidates": len(candidates.tags),
+            "tags": [describe(pick) for pick in picks[:top]],
+            "provenance": candidates.caveats,
+            "notes": [*(caveat["note"] for caveat in candidates.caveats), *notes],
+        }
+
+    def show(self, result: dict[str, Any]) -> None:
+        rows = [
+            (
+                rank,
+                pick["tag"] + (" *" if pick["filled"] else ""),
+                f"{pick['score']:.4g}",
+                pick["offerable"],
+                "; ".join(pick["titles"]),
+            )
+            for rank, pick in enumerate(result["tags"], 1)
+        ]
+        score = "Applications" if result["strategy"] == "baseline" else "Score"
+        self.table(rows, ("", "Tag", score, "Offerable", "First page"))
+        if any(pick["filled"] for pick in result["tags"]):
+            self.say("* Fills a list that the strategy's own rule left short.")

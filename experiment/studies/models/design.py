@@ -1,0 +1,121 @@
+"""What a researcher sets up."""
+
+import secrets
+from functools import cached_property
+from random import Random
+
+from django.db import models
+from django.utils import timezone
+
+from experiment.catalogue.models import Dataset, Snapshot
+from experiment.naming import Named
+from seeding.protocol import STRATEGY_LABELS, Protocol
+
+
+def new_seed() -> int:
+    return secrets.randbelow(2**31)
+
+
+class Study(Named):
+    CREATED_BY = "create_study"
+
+    class State(models.TextChoices):
+        DRAFT = "draft"
+        OPEN = "open"
+        CLOSED = "closed"
+
+    dataset = models.ForeignKey(Dataset, models.PROTECT, verbose_name="data set")
+    corpus = models.ForeignKey(Snapshot, models.PROTECT, related_name="+")
+    # Set once the seed sets are chosen, since it may have to be estimated first.
+    genome = models.ForeignKey(Snapshot, models.PROTECT, null=True, blank=True, related_name="+")
+    noun = models.CharField(max_length=40)
+    seed = models.PositiveIntegerField(default=new_seed)
+    settings = models.JSONField(default=dict)  # every field of the protocol
+    simulated = models.BooleanField(default=False)
+    # What its results rest on other than observation, and where the data falls short.
+    provenance = models.JSONField(default=list)
+    shortfalls = models.JSONField(default=list)
+
+    title = models.CharField(max_length=200)
+    researcher = models.CharField(max_length=200, blank=True)
+    contact = models.CharField(max_length=200, blank=True)
+    consent = models.TextField()
+    instructions = models.TextField(blank=True)
+    thanks = models.TextField(blank=True)
+
+    state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
+    created_at = models.DateTimeField("created", default=timezone.now)
+    opened_at = models.DateTimeField(null=True, blank=True)
+    closed_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        verbose_name_plural = "studies"
+        ordering = ("-id",)
+
+    @cached_property
+    def protocol(self) -> Protocol:
+        return Protocol(**self.settings)
+
+    @property
+    def subject(self) -> str:
+        """How jobs name this study."""
+        return f"study:{self.pk}"
+
+    @property
+    def is_draft(self) -> bool:
+        return self.state == self.State.DRAFT
+
+    @property
+    def is_open(self) -> bool:
+        return self.state == self.State.OPEN
+
+    def rng(self, *purpose: object) -> Random:
+        """Random numbers that follow from the recorded seed, and differ for each purpose."""
+        return Random("/".join(map(str, (self.seed, *purpose))))
+
+    def locked(self) -> "Study":
+        """The row as it is now, held against other changes until the transaction ends."""
+        return Study.objects.select_for_update(no_key=True).get(pk=self.pk)
+
+
+class Condition(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="conditions")
+    strategy = models.CharField(max_length=30, choices=STRATEGY_LABELS)
+    left_out = models.TextField(blank=True)  # why nobody can enter it, if so
+
+    class Meta:
+        ordering = ("id",)
+        constraints = [models.UniqueConstraint(fields=["study", "strategy"], name="arm_once")]
+
+    def __str__(self) -> str:
+        return STRATEGY_LABELS[self.strategy]
+
+
+class SeedTag(models.Model):
+    """A candidate tag, with all that pages need from the snapshot."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="seed_tags", db_index=False)
+    tag = models.TextField()
+    items = models.JSONField()  # ids of the offerable, most popular first
+    applications = models.PositiveIntegerField()
+    ideal = models.PositiveIntegerField()
+    ideal_current = models.PositiveIntegerField()  # ideal items that carry it already
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "tag"], name="seed_tag_once")]
+
+    def __str__(self) -> str:
+        return self.tag
+
+
+class Question(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="questions")
+    position = models.PositiveSmallIntegerField()
+    text = models.CharField(max_length=300)
+
+    class Meta:
+        ordering = ("position",)
+        constraints = [models.UniqueConstraint(fields=["study", "position"], name="question_once")]
+
+    def __str__(self) -> str:
+        return self.text

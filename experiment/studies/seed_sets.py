@@ -1,0 +1,95 @@
+"""Running the strategies, and storing what pages need of the result."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from django.db import transaction
+
+from experiment.catalogue import store
+from experiment.studies.lifecycle import lacking_seed_sets
+from experiment.studies.models import SeedSet, SeedTag, Study
+from seeding import strategies
+from seeding.candidates import Candidates
+from seeding.errors import InputError
+from seeding.progress import Progress, part_of, silent
+from seeding.shortfalls import shortfalls
+
+# A personal ranking is stored for each person, so it keeps only this many reserves.
+PERSONAL_RESERVES = 60
+_PEOPLE_AT_ONCE = 2000
+
+
+def choose_seed_sets(study: Study, progress: Progress = silent) -> None:
+    """Choose whichever seed sets the study lacks. Safe to run again."""
+    if study.genome and not lacking_seed_sets(study).exists():
+        return
+    progress(0, "Looking for relevance scores")
+    genome = study.genome or store.relevance_for(
+        study.corpus, study.protocol, part_of(progress, 0, 0.7)
+    )
+    progress(0.7, "Ranking tags")
+    candidates = store.open_candidates(study.corpus, genome, study.protocol)
+    if study.genome is None:
+        study.genome = genome
+        _store_shared(study, candidates)
+    progress(0.85, "Ranking tags for each person")
+    while people := list(lacking_seed_sets(study)[:_PEOPLE_AT_ONCE]):
+        histories = strategies.member_histories(candidates, [person.member for person in people])
+        length = study.protocol.tags_per_participant + PERSONAL_RESERVES
+        rankings = strategies.personalized(candidates, histories, length)
+        seed_sets = [
+            SeedSet(
+                condition_id=person.condition_id,
+                participant=person,
+                picks=_stored(candidates, picks),
+            )
+            for person, picks in zip(people, rankings, strict=True)
+        ]
+        with transaction.atomic():
+            _lock_unchanged(study)
+            SeedSet.objects.bulk_create(seed_sets, ignore_conflicts=True)
+
+
+def _store_shared(study: Study, candidates: Candidates) -> None:
+    rankings = {
+        condition: strategies.rank_for_all(candidates, condition.strategy, study.seed)
+        for condition in study.conditions.all()
+    }
+    study.provenance = candidates.caveats
+    study.shortfalls = shortfalls(candidates, {str(arm): picks for arm, picks in rankings.items()})
+    if not any(rankings.values()):
+        raise InputError(" ".join(study.shortfalls))
+
+    folksonomy, ideal = candidates.folksonomy, np.diff(candidates.ideal.indptr)
+    seed_tags = [
+        SeedTag(
+            study=study,
+            tag=folksonomy.tags[tag],
+            items=list(candidates.offers(tag)),
+            applications=folksonomy.tag_applications[tag],
+            ideal=ideal[tag],
+            ideal_current=candidates.ideal_current[tag],
+        )
+        for tag in candidates.tags.tolist()
+    ]
+    with transaction.atomic():
+        if _lock_unchanged(study).genome_id:
+            return  # another worker was quicker
+        SeedTag.objects.bulk_create(seed_tags, batch_size=200)
+        for condition, picks in rankings.items():
+            SeedSet.objects.create(condition=condition, picks=_stored(candidates, picks))
+            condition.left_out = "" if picks else "No tag meets its rule."
+            condition.save(update_fields=["left_out"])
+        study.save(update_fields=["genome", "provenance", "shortfalls"])
+
+
+def _lock_unchanged(study: Study) -> Study:
+    current = study.locked()
+    if current.protocol != study.protocol:
+        raise InputError("The protocol changed while the seed sets were being chosen.")
+    return current
+
+
+def _stored(candidates: Candidates, picks: Sequence[strategies.Pick]) -> list[list[Any]]:
+    return [[candidates.folksonomy.tags[pick.tag], pick.score, pick.filled] for pick in picks]

@@ -1,0 +1,142 @@
+"""Dealing a participant's pages and recording their answers.
+
+A page is dealt when the step before it is posted, so that merely opening a link holds nothing.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from datetime import timedelta
+
+from django.core.exceptions import ValidationError
+from django.db import connection, transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from experiment.studies.models import Condition, Participant, SeedSet, SeedTag, Tally, Task
+from seeding import recycling
+from seeding.protocol import PERSONALIZED
+
+
+class StaleStep(Exception):
+    """The step was already taken, as by a double click, an old tab or the Back button."""
+
+
+def find(token: str) -> tuple[Participant | None, Task | None]:
+    """Whose link this is, and the page that they have open."""
+    open_pages = Task.objects.filter(participant__token=token, answered_at=None)
+    for task in open_pages.select_related("participant__study"):
+        return task.participant, task
+    participant = Participant.objects.select_related("study").filter(token=token).first()
+    # Asked again, in case another tab consented between the two queries.
+    return participant, open_pages.first() if participant else None
+
+
+@transaction.atomic
+def start(participant: Participant) -> None:
+    """Record consent and deal the first page."""
+    study = participant.study
+    _take_turn(participant)
+    rng = study.rng("pages", participant.number)
+    participant.plan = recycling.plan_pages(ranking_of(participant), study.protocol, rng)
+    waiting = Participant.objects.filter(pk=participant.pk, started_at=None)
+    if not waiting.update(started_at=timezone.now(), declined_at=None, plan=participant.plan):
+        raise StaleStep
+    _deal_after(0, participant)
+
+
+def decline(participant: Participant) -> None:
+    waiting = Participant.objects.filter(pk=participant.pk, started_at=None)
+    if not waiting.update(declined_at=timezone.now()):
+        raise StaleStep
+
+
+def answer(task: Task, ticked: Collection[str]) -> None:
+    """Store the ticks, whatever has retired since the page was dealt, and deal the next."""
+    participant = task.participant
+    if not set(ticked) <= set(task.shown):
+        raise ValidationError(f"Please choose among the {participant.study.noun}s on this page.")
+    chosen = [item for item in task.shown if item in ticked]
+    with transaction.atomic():
+        _take_turn(participant)
+        unanswered = Task.objects.filter(pk=task.pk, answered_at=None)
+        if not unanswered.update(chosen=chosen, answered_at=timezone.now()):
+            raise StaleStep
+        if chosen:
+            tally = Tally.objects.filter(pk=task.tally_id)
+            applied = Counter(tally.values_list("applied", flat=True)[0])
+            tally.update(applied=applied + Counter(chosen))
+        _deal_after(task.position, participant)
+
+
+def ranking_of(participant: Participant) -> list[str]:
+    personal = participant.condition.strategy == PERSONALIZED
+    owner = Q(participant=participant) if personal else Q(participant=None)
+    seed_set = SeedSet.objects.filter(owner, condition=participant.condition_id).first()
+    if seed_set is None:
+        raise ValidationError("Your pages are still being prepared. Please try again in a minute.")
+    return seed_set.tags
+
+
+def _take_turn(participant: Participant) -> None:
+    """One at a time within an arm, so that counts and holds are exact. SQLite is so already."""
+    if connection.features.has_select_for_update:
+        arm = Condition.objects.select_for_update(no_key=True).filter(pk=participant.condition_id)
+        list(arm.values_list("pk"))
+
+
+def _deal_after(answered: int, participant: Participant) -> None:
+    protocol = participant.study.protocol
+    now = timezone.now()
+    tallies: dict[str, int] = {}
+
+    def stock_of(tag: str) -> recycling.Stock:
+        tallies[tag], items, applied = _tally_of(participant, tag)
+        open_pages = Task.objects.filter(
+            tally=tallies[tag],
+            answered_at=None,
+            dealt_at__gt=now - timedelta(minutes=protocol.hold_minutes),
+        )
+        held = Counter(item for page in open_pages.values_list("shown", flat=True) for item in page)
+        stock = recycling.Stock(items, applied, held)
+        if recycling.is_spent(stock, protocol):
+            Tally.objects.filter(pk=tallies[tag], spent=False).update(spent=True)
+        return stock
+
+    for position, planned in enumerate(participant.plan[answered:], answered + 1):
+        if dealt := recycling.deal(planned, _reserves(participant), stock_of, protocol):
+            tag, shown = dealt
+            Task.objects.create(
+                participant=participant,
+                position=position,
+                tally_id=tallies[tag],
+                tag=tag,
+                replaces="" if tag == planned else planned,
+                shown=shown,
+                dealt_at=now,
+            )
+            return
+    Participant.objects.filter(pk=participant.pk).update(finished_at=now)
+
+
+def _tally_of(participant: Participant, tag: str) -> tuple[int, list[str], dict[str, int]]:
+    tally = Tally.objects.filter(
+        condition=participant.condition_id,
+        seed_tag__study=participant.study_id,
+        seed_tag__tag=tag,
+    )
+    for found in tally.values_list("pk", "seed_tag__items", "applied"):
+        return found
+    seed_tag = SeedTag.objects.get(study=participant.study_id, tag=tag)
+    created = Tally.objects.create(condition_id=participant.condition_id, seed_tag=seed_tag)
+    return created.pk, seed_tag.items, {}
+
+
+def _reserves(participant: Participant) -> Iterator[str]:
+    """The next tags in rank. A generator, so that only a page that needs one asks for them."""
+    spent = Tally.objects.filter(condition=participant.condition_id, spent=True)
+    used = {
+        *participant.plan,
+        *participant.tasks.values_list("tag", flat=True),
+        *spent.values_list("seed_tag__tag", flat=True),
+    }
+    yield from (tag for tag in ranking_of(participant) if tag not in used)

@@ -1,0 +1,1 @@
+"""What the researchers' pages in the admin are built from."""

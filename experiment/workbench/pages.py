@@ -1,0 +1,81 @@
+"""Pages about one object: who may open them, and how they are drawn."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from django import forms
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import URLPattern, path, reverse
+
+from seeding.errors import InputError
+
+Subject = TypeVar("Subject", bound=Model)
+Form = TypeVar("Form", bound=forms.BaseForm)
+# Takes the request, the object that the page is about, and any further parts of the address.
+Page = Callable[..., HttpResponseBase]
+
+
+def visible(request: HttpRequest, model: type[Subject]) -> QuerySet[Subject]:
+    """The rows that this researcher may see."""
+    model_admin = admin.site.get_model_admin(model)
+    rows = model_admin.get_queryset(request)
+    return rows if model_admin.has_view_permission(request) else rows.none()
+
+
+def page_url(subject: Model, name: str = "change", *parts: object) -> str:
+    meta = subject._meta
+    return reverse(f"admin:{meta.app_label}_{meta.model_name}_{name}", args=[subject.pk, *parts])
+
+
+def page_about(model: type[Model], route: str, name: str, page: Page) -> URLPattern:
+    """Route a page about one object. Reading it needs view permission, and posting, change."""
+
+    def view(request: HttpRequest, pk: int, **parts: Any) -> HttpResponseBase:
+        subject = get_object_or_404(visible(request, model), pk=pk)
+        may_change = admin.site.get_model_admin(model).has_change_permission(request, subject)
+        if request.method == "POST" and not may_change:
+            raise PermissionDenied
+        try:
+            return page(request, subject, **parts)
+        except InputError as error:
+            messages.error(request, str(error))
+            return redirect(page_url(subject))
+
+    meta = model._meta
+    return path(
+        route, admin.site.admin_view(view), name=f"{meta.app_label}_{meta.model_name}_{name}"
+    )
+
+
+def render_page(
+    request: HttpRequest, template: str, subject: Model | type[Model], **context: Any
+) -> HttpResponse:
+    frame: dict[str, Any] = {"opts": subject._meta}
+    if isinstance(subject, Model):
+        frame |= {
+            "original": subject,
+            "title": str(subject),
+            str(subject._meta.model_name): subject,
+        }
+    return render(request, template, admin.site.each_context(request) | frame | context)
+
+
+def submitted(form_class: type[Form], request: HttpRequest, **options: Any) -> Form:
+    """The form, holding what was posted if this is a post."""
+    posted = (request.POST, request.FILES) if request.method == "POST" else ()
+    return form_class(*posted, label_suffix="", **options)
+
+
+@contextmanager
+def problems_on(form: forms.BaseForm, field: str | None = None) -> Iterator[None]:
+    """Show a refusal on the form, which keeps what was typed."""
+    try:
+        yield
+    except InputError as error:
+        form.add_error(field, str(error))

@@ -1,0 +1,52 @@
+"""Where a data set is too small for a protocol, in plain words."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from seeding.candidates import Candidates
+from seeding.strategies import Pick
+
+
+def shortfalls(candidates: Candidates, rankings: Mapping[str, Sequence[Pick]]) -> list[str]:
+    """Sentences for the researcher, given each arm's ranking by its name; none if all is well."""
+    wanted = candidates.protocol.tags_per_participant
+    found = len(candidates.tags)
+    sentences = []
+    if found < 2 * wanted:
+        sentences.append(_why_so_few(candidates))
+    if wanted >= found > 0 and len(rankings) > 1:
+        sentences.append("The arms share these few tags, so they can hardly differ.")
+    elif 2 * wanted > found > 0 and len(rankings) > 1:
+        sentences.append(f"Seed sets of {wanted} tags will overlap a great deal.")
+    short = [f"{arm} ({len(picks)})" for arm, picks in rankings.items() if len(picks) < wanted]
+    if found and short:
+        sentences.append(f"Fewer than {wanted} tags, and so fewer pages: {', '.join(short)}.")
+    for arm, picks in rankings.items():
+        if widened := sum(pick.filled for pick in picks[:wanted]):
+            sentences.append(f"{arm} had to take {widened} tags from below its band of use.")
+    return sentences
+
+
+def _why_so_few(candidates: Candidates) -> str:
+    protocol, noun, needs = candidates.protocol, candidates.corpus.noun, candidates.requirements
+    used = f"at least {protocol.min_applications} applications"
+    if candidates.folksonomy.members:
+        estimated = candidates.genome.provenance.kind == "estimated"
+        used += f" by at least {protocol.members_needed(estimated)} members"
+    steps = {
+        "used": f"have {used}",
+        "scored": "of those have relevance scores",
+        "offerable": f"of those fit at least {protocol.min_offerable} {noun}s that lack them",
+        "allowed": "of those are not excluded",
+    }
+    left = np.logical_and.accumulate([needs[step] for step in steps]).sum(axis=1).tolist()
+    losses = [
+        f"{count:,} {text}"
+        for count, before, text in zip(left, [None, *left], steps.values(), strict=False)
+        if count != before
+    ]
+    return (
+        f"The data set is too small for this protocol: {left[-1] or 'none'} of its "
+        f"{len(candidates.folksonomy.tags):,} tags can be seeded ({'; '.join(losses)})."
+    )

@@ -1,0 +1,27 @@
+// The researchers' pages: following jobs, confirming, and selecting links.
+
+addEventListener("DOMContentLoaded", () => {
+  document.querySelectorAll("[data-job]").forEach(follow);
+});
+
+addEventListener("click", (event) => {
+  const question = event.target.closest("[data-confirm]")?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+  if (event.target.matches("input.link")) event.target.select();
+});
+
+async function follow(panel) {
+  try {
+    const job = await (await fetch(panel.dataset.job)).json();
+    if (job.state !== "queued" && job.state !== "running") {
+      const next = panel.dataset.then === "link" ? job.link : panel.dataset.then;
+      return next ? location.replace(next) : location.reload();
+    }
+    panel.querySelector("progress").value = job.share;
+    panel.querySelector("[data-step]").textContent = job.step || "Waiting";
+    panel.querySelector("[data-overdue]").hidden = !job.overdue;
+  } catch {
+    // The server may be restarting; ask again.
+  }
+  setTimeout(follow, 400, panel);
+}
