@@ -72,6 +72,8 @@ def _large_header(path: Path, schema: Schema, intake: Intake) -> Header | None:
             return None
         with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
             head = list(islice(file, HEAD_LINES))
+    if "\0" in head[0]:  # UTF-16
+        return None
     header = find_header(head, schema, path.name, intake.columns)
     if header.missing(schema):
         return None
@@ -119,6 +121,7 @@ def _scan(path: Path, header: Header) -> str:
     quote = _literal('"' if header.quoted else "")
     return (
         f"SELECT * FROM read_csv({file}, auto_detect=false, header=false, skip={header.line}, "
+        "null_padding=true, "
         f"delim={_literal(header.separator)}, quote={quote}, escape={quote}, columns={{{types}}})"
     )
 

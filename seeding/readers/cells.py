@@ -64,8 +64,9 @@ def _names(text: str, separator: re.Pattern[str]) -> list[str]:
 
 
 def _parse(texts: list[str], decimal: str, thousands: str) -> np.ndarray:
-    whole = rf"[1-9]\d{{0,2}}(?:[{thousands}']\d{{3}})+|\d*"
-    number = re.compile(rf"[+-]?(?=[{decimal}]?\d)(?:{whole})(?:[{decimal}]\d*)?(?:[eE][+-]?\d+)?")
+    fraction = rf"(?:[{decimal}]\d*)?"
+    grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}']\d{{3}})+{fraction}"
+    number = re.compile(rf"[+-]?(?=[{decimal}]?\d)(?:{grouped}|\d*{fraction}(?:[eE][+-]?\d+)?)")
     plain = str.maketrans({decimal: ".", thousands: None, "'": None})
     return np.array(
         [float(text.translate(plain)) if number.fullmatch(text) else np.nan for text in texts]

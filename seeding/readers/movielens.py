@@ -15,11 +15,11 @@ ML_100K = ("u.data", "u.item")
 
 
 def _recognises(source: Source) -> bool:
-    if source.has(*table_names("applications")):
+    if source.has(*table_names("applications", "items")):
         return False
     if source.has(*TAGS):
-        return source.has(*MOVIES, "tag.csv")
-    if source.has(*ML_100K, *MOVIES, *RATINGS):
+        return source.has(*MOVIES, *RATINGS)
+    if source.has(*ML_100K, *MOVIES, *RATINGS) and source.only_file() is None:
         raise InputError(
             f"{source.name} has movies or ratings but no tags; ml-100k and ml-1m have none. "
             "Give the whole folder of a release with tags, such as ml-latest-small or ml-25m."

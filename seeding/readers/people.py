@@ -40,7 +40,7 @@ def read_people(path: Path, columns: Mapping[str, str] | None = None) -> People:
 
     rows = table.cells.reindex(columns=PEOPLE.roles, fill_value="")
     names, addresses = zip(*map(_name_and_address, rows["email"]), strict=True)
-    rows = rows.assign(email=addresses, name=rows["name"].where(rows["name"] != "", names))
+    rows = rows.assign(email=addresses, name=rows["name"].where(rows["name"] != "", list(names)))
     invalid = rows["email"] == ""
     if invalid.all():
         table.refuse("email", invalid, "is not an address, nor is any other. Check that column.")

@@ -38,7 +38,7 @@ def tag_log(table: Table) -> pd.DataFrame:
     if "tags" in table:
         log["tag"] = pd.Series([tags or [""] for tags in lists(table["tags"])], log.index, object)
         log = log.explode("tag")
-        replace(table, cells=log).check_lengths()
+        replace(table, cells=log).check_cells()
     no_tag = log["tag"] == ""
     table.intake.mention(table.name, log.index[no_tag], "blank tag")
     table.intake.mention(

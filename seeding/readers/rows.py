@@ -28,7 +28,8 @@ def readable(path: Path) -> Iterator[None]:
         raise InputError(f"{path} does not exist. Check the path.") from error
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
-    except (zipfile.BadZipFile, CalamineError) as error:
+    # zipfile raises NotImplementedError for a header that makes no sense to it.
+    except (zipfile.BadZipFile, NotImplementedError, CalamineError, UnicodeError) as error:
         raise InputError(
             f"{path.name} is damaged or incomplete ({error}). Download or save it again."
         ) from error
@@ -55,7 +56,8 @@ def sheets(path: Path) -> Iterator[list[Row]]:
         limits.check_size(f"{path.name}, unpacked,", unpacked, limits.WORKBOOK_BYTES)
     with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
         for name in workbook.sheet_names:
-            cells = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
+            cells = sheet.to_python(skip_empty_area=False)
             yield [(line, [_text(cell) for cell in row]) for line, row in enumerate(cells, 1)]
 
 
@@ -67,14 +69,16 @@ def is_dat(name: str) -> bool:
 def open_text(path: Path) -> "io.TextIOWrapper[io.BufferedReader]":
     encodings = ["utf_8", "utf_16", "cp1252", *(["latin_1"] if is_dat(path.name) else [])]
     # No limit on how odd the text may look: tags and ids are not prose.
-    match = from_bytes(
+    matches = from_bytes(
         path.read_bytes(), cp_isolation=encodings, threshold=1e9, preemptive_behaviour=False
-    ).best()
-    if match is None:
+    )
+    if not matches:
         raise InputError(
             f"{path.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8."
         )
-    return io.TextIOWrapper(path.open("rb"), match.encoding, newline="")
+    # By our order, not the library's score, which can rank garbled text above valid UTF-8.
+    encoding = min((match.encoding for match in matches), key=encodings.index)
+    return io.TextIOWrapper(path.open("rb"), encoding, newline="")
 
 
 def delimited(

@@ -26,14 +26,16 @@ from seeding.readers.intake import Intake
 
 SEPARATORS = ",\t;|"
 HEAD_LINES = 50
-CHUNK_ROWS = 20_000
+CHUNK_ROWS = 5_000
 ID_ROLES = ("item", "member", "tag_id", "imdb", "tmdb")
 LENGTHS = {"tag": limits.TAG_LENGTH, "item": limits.ID_LENGTH, "member": limits.ID_LENGTH}
 
 # Control characters and lone surrogates: databases refuse some, and pages can show none.
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ufeff\ud800-\udfff]")
 _FORMULA_GUARD = re.compile(r"'+[=+\-@\t\r]")
-_WHOLE_NUMBER = re.compile(r"\d+\.0+")
+# Ids as spreadsheets and table libraries dress them: 1200.0, 1,200 and 1.200E+03.
+_FORMATTED_ID = re.compile(r"(\d+)\.00?|([1-9]\d{0,2}(?:[,\xa0\u202f]\d{3})+)")
+_EXPONENT_ID = re.compile(r"(\d)(?:[.,](\d+))?E\+(\d\d)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +63,14 @@ class Table:
         shown = value if len(value) <= 60 else f"{value[:60]}..."
         raise InputError(f"{self.name}, line {self.cells.index[first]}: {role} {shown!r} {problem}")
 
-    def check_lengths(self) -> None:
+    def check_cells(self) -> None:
+        """Refuse what is too long, and ids whose last digits a spreadsheet has rounded away."""
+        for role in ("item", "member"):
+            if role in self and "E+" in "".join(self[role].tolist()):
+                rounded = self[role].str.fullmatch(_EXPONENT_ID)
+                if rounded.any():
+                    problem = "is a rounded number. Format the column as text and export it again."
+                    self.refuse(role, rounded, problem)
         for role, limit in LENGTHS.items():
             if role in self and max(map(len, self[role].tolist()), default=0) > limit:
                 too_long = self[role].str.len() > limit
@@ -75,8 +84,8 @@ def read_table(path: Path, schema: Schema, intake: Intake, *, may_be_empty: bool
         overfull: list[int] = []
         while chunk := list(islice(body, CHUNK_ROWS)):
             intake.progress(share_read(), f"Reading {path.name}")
-            chunks.append(_columns(_even(chunk, len(header.cells), overfull), header))
-            Table(path.name, header, chunks[-1], intake).check_lengths()
+            chunks.append(_columns(_even(chunk, header, overfull), header))
+            Table(path.name, header, chunks[-1], intake).check_cells()
     cells = pd.concat(chunks) if chunks else _columns([], header)
     if cells.empty and overfull:
         raise InputError(
@@ -132,10 +141,19 @@ def tidy_cell(text: str, role: str, *, guarded: bool = False) -> str:
     if not (text.isascii() and text.isprintable()):
         text = unicodedata.normalize("NFC", _UNPRINTABLE.sub("", text))
     text = text.strip()
-    if role in ID_ROLES and text.endswith("0") and _WHOLE_NUMBER.fullmatch(text):
-        # What a table library makes of whole numbers in a column with gaps.
-        return text.partition(".")[0]
-    return "" if text == "\\N" and role != "tag" else text
+    if text == "\\N" and role != "tag":
+        return ""
+    return _plain_id(text) if role in ID_ROLES and not text.isdigit() else text
+
+
+def _plain_id(text: str) -> str:
+    if formatted := _FORMATTED_ID.fullmatch(text):
+        return re.sub(r"\D", "", formatted[1] or formatted[2])
+    if exponent := _EXPONENT_ID.fullmatch(text):
+        first, rest, power = exponent.groups("")
+        if len(rest) == int(power):
+            return first + rest
+    return text
 
 
 @contextmanager
@@ -180,13 +198,14 @@ def _body(lines: Iterator[str], header: Header, name: str) -> Iterator[rows.Row]
         yield from rows.delimited(lines, header.separator, name, quoted=header.quoted, start=start)
 
 
-def _even(chunk: list[rows.Row], width: int, overfull: list[int]) -> list[rows.Row]:
-    """Drop empty rows and fill out short ones. Rows that overflow have their lines noted."""
+def _even(chunk: list[rows.Row], header: Header, overfull: list[int]) -> list[rows.Row]:
+    """Drop empty rows and repeats of the header, fill out short rows, and note overfull ones."""
+    width = len(header.cells)
     even = []
     for line, cells in chunk:
         if len(cells) > width and "".join(cells[width:]).strip():
             overfull.append(line)
-        elif "".join(cells).strip():
+        elif "".join(cells).strip() and cells != header.cells:
             even.append((line, cells if len(cells) >= width else cells + [""] * width))
     return even
 

@@ -31,17 +31,19 @@ def _recognises(source: Source) -> bool:
 
 
 def _holds_only_scores(source: Source) -> bool:
+    logs = {*LOG_FILES, *TAGS}
+    if source.has("tag_relevance.dat"):
+        logs.remove("tags.dat")  # a vocabulary there, and a log in ml-10m
+    if source.has(*logs):
+        return False
     if source.has(*SCORE_FILES):
-        # The 2014 genome's tags.dat is its vocabulary, where ml-10m's is a log.
-        in_2014 = source.has("tag_relevance.dat") and not source.has("ratings.dat")
-        return not source.has(
-            *LOG_FILES, *(name for name in TAGS if not in_2014 or name != "tags.dat")
-        )
-    file = None if source.has(*LOG_FILES, *TAGS) else source.only_file()
+        return True
+    file = source.only_file()
     if file is None:
         return False
+    # Under another name, its item and tag columns would pass for a tag log.
     header = read_header(file, SCORES, {})
-    return (header.key("relevance") == "relevance" and header.line > 0) or is_2021_layout(header)
+    return is_2021_layout(header) or (header.line > 0 and header.key("relevance") == "relevance")
 
 
 def _read(source: Source, intake: Intake) -> Contents:

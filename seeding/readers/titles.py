@@ -45,12 +45,18 @@ def same_film(title: str, year: str, other_title: str, other_year: str) -> bool:
         return False
     if not title or not other_title or title == other_title:
         return True
-    same_year = bool(year) and year == other_year
-    return any(
-        name == other or (same_year and _respelt(name, other))
-        for name in _names(title)
-        for other in _names(other_title)
-    )
+    # IMDb puts the titles of television series in quotes.
+    if title.startswith('"') != other_title.startswith('"') and year != other_year:
+        return False
+    names, others = _names(title), _names(other_title)
+    if names & others:
+        return True
+    # Anything looser could be a sequel, unless the year is the very same.
+    if not year or year != other_year:
+        return False
+    if names & _short_names(other_title) or others & _short_names(title):
+        return True
+    return any(_respelt(name, other) for name in names for other in others)
 
 
 def _article_first(match: re.Match[str]) -> str:
@@ -68,8 +74,13 @@ def _names(title: str) -> set[str]:
     return {_reduce(name) for name in names} - {""}
 
 
+def _short_names(title: str) -> set[str]:
+    """The title without its subtitle, or without its maker, as in "Monty Python's"."""
+    return {_reduce(title.partition(": ")[0]), _reduce(re.sub(r"^\w+ \w+'s ", "", title))}
+
+
 def _reduce(name: str) -> str:
-    name = _LEADING_ARTICLE.sub("", name.strip().replace("\u2019", "'"))
+    name = _LEADING_ARTICLE.sub("", name.strip(" '\"").replace("\u2019", "'"))
     letters = unicodedata.normalize("NFKD", name).casefold()
     words = re.findall(r"[^\W_]+", re.sub(r"['\u0300-\u036f]", "", letters))
     return "".join(_NUMERALS.get(word, word) for word in words if word not in _FILLERS)

@@ -29,7 +29,7 @@ def read_usage(path: Path, folksonomy: Folksonomy, intake: Intake) -> Usage:
     known = tag >= 0
     if not known.any():
         raise InputError(
-            f"No tag in {path.name} is in the data set; its first is {table['tag'].iloc[0]!r}. "
+            f"No tag in {path.name} is in the data set; it starts with {table['tag'].iloc[0]!r}. "
             "Give tags as text, not as ids."
         )
     intake.skip(path.name, table.cells.index[~known], "usage of a tag that nobody applied")
