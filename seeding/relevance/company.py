@@ -15,13 +15,16 @@ from seeding.relevance.matrices import (
     with_values,
 )
 
+# Tags come first, so that a tag's position is also its position among the traits.
+FACET_WEIGHTS = {"tags": 1.0, "genres": 0.6, "people": 0.5, "era": 0.25}
+
 
 @dataclass(frozen=True, eq=False)
 class Company:
     strengths: sparse.csr_array  # tags by items
     traits: sparse.csr_array  # items by traits; the first traits are the tags
     profiles: sparse.csr_array  # traits by items; columns of length at most 1
-    sizes: Floats  # how many items have each trait
+    sizes: Floats  # how many tagged items have each trait
     shares: Floats  # the share of all tagging that falls on those items
 
     def fit(self, tags: NDArray[np.intp]) -> Floats:
@@ -34,13 +37,14 @@ class Company:
         row, trait = row_of_each(together), together.indices
         size = row_sums(carriers, carriers.data)[row]
         expected = size * self.shares[trait]
-        # One shared item may be a coincidence, and so may a standard deviation above chance.
+        # A link is what exceeds chance by half a standard deviation and half an item.
         excess = together.data - expected - 0.5 * np.sqrt(expected) - 0.5
         excess[trait == tags[row]] = 0
         scale = ((size + 2) * (self.sizes[trait] + 2)) ** -0.5
         links = with_values(together, np.maximum(excess, 0) * scale)
         shrink = (row_sums(links, links.data**2) + 0.1) ** -0.5
         fit = (scale_rows(links, shrink) @ self.profiles).toarray()
+        # A carrier added about this much to each of its own links.
         without_one = with_values(together, np.maximum(excess - 0.8, 0) * scale * shrink[row])
         cells = row_of_each(carriers), carriers.indices
         fit[cells] = (without_one @ self.profiles).toarray()[cells]
@@ -48,10 +52,9 @@ class Company:
 
 
 def find_company(strengths: sparse.csr_array, facets: dict[str, sparse.csr_array]) -> Company:
-    weights = {"tags": 1.0, "genres": 0.6, "people": 0.5, "era": 0.25}
-    traits = sparse.csr_array(sparse.hstack([facets[name] for name in weights], "csr"))
+    traits = sparse.csr_array(sparse.hstack([facets[name] for name in FACET_WEIGHTS], "csr"))
     profiles = sparse.csr_array(
-        sparse.hstack([w * unit_rows(facets[name], 1) for name, w in weights.items()], "csr")
+        sparse.hstack([w * unit_rows(facets[name], 1) for name, w in FACET_WEIGHTS.items()], "csr")
     )
     exposure = np.asarray(strengths.sum(axis=0), np.float32)
     return Company(

@@ -27,7 +27,7 @@ def estimate_genome(corpus: Corpus, tags: NDArray[np.intp], progress: Progress =
     """Scores from FLOOR up, for these tag positions and every item that there is evidence on."""
     model = fit_relevance(corpus, part_of(progress, 0, 0.3))
     items = np.flatnonzero(model.evidence.known_items)
-    blocks = [sparse.csr_array((0, len(items)), dtype=np.float32)]
+    blocks = [sparse.csr_array(np.empty((0, len(items)), np.float32))]
     for start, scores in model.score_blocks(tags):
         progress(0.3 + 0.7 * start / len(tags), f"Scoring {len(tags):,} tags")
         blocks.append(_from_floor(scores, items))

@@ -68,3 +68,12 @@ def unit_rows(matrix: sparse.csr_array, doubt: float = 1e-9) -> sparse.csr_array
 def unit_vectors(vectors: Floats, doubt: float = 1e-9) -> Floats:
     """`unit_rows` for a dense matrix."""
     return vectors / np.sqrt(np.square(vectors).sum(axis=1, keepdims=True) + np.float32(doubt))
+
+
+def on_grid(vectors: Floats) -> Floats:
+    """Vectors of length at most 1, rounded so that their dot products are exact in float32.
+
+    BLAS adds in an order that depends on the shape of the matrices, and a score must not depend
+    on which other tags are in its block.
+    """
+    return (np.rint(vectors * 2048) / 2048).astype(np.float32)

@@ -10,25 +10,28 @@ from seeding.corpus import Corpus
 from seeding.progress import Progress, silent
 from seeding.relevance.matrices import Floats
 from seeding.relevance.signals import Evidence, gather_evidence
+from seeding.relevance.trust import trust_in_claims
 from seeding.relevance.votes import independence
 
 # Log-odds per unit of each signal, fitted to the real genome's scores for 177 movies.
 # `python -m benchmarks.relevance DATA_FOLDER --refit` derives them again.
 WEIGHTS = {
-    "constant": -2.4,
-    "vagueness": 0.7,
-    "renown": 0.9,
-    "applied": 1.7,
-    "labels": 0.8,
-    "text": 2.2,
-    "company": 3.0,
-    "likeness": 2.4,
+    "constant": -5.36,
+    "vagueness": 2.66,
+    "renown": 2.79,
+    "applied": 2.07,
+    "synonym": 2.89,
+    "genre": 0.94,
+    "text": 5.2,
+    "breadth": 0.42,
+    "silence": -0.91,
+    "company": 8.93,
+    "likeness": 6.52,
+    # Set, not fitted: those movies have too few directors who are also tags.
+    "person": 5.0,
 }
 # A score above this is a claim that the tag fits, and is made only as far as the tag is trusted.
-UNDECIDED = 0.4
-# Trust rises from none to full between these values.
-PREDICTABLE = (0.0, 0.12)
-INDEPENDENT = (0.2, 0.6)
+UNDECIDED = 0.5
 
 _CELLS_AT_ONCE = 2_000_000
 
@@ -47,15 +50,20 @@ class RelevanceModel:
         log_odds = np.zeros((len(tags), len(self.evidence.exposure)), np.float32)
         for name, weight in self.weights.items():
             log_odds += np.float32(weight) * signals.values[name]
-        scores = 1 / (1 + np.exp(-log_odds))
+        scores = np.reciprocal(1 + np.exp(-log_odds))
 
-        row, item = np.nonzero(scores > UNDECIDED)
-        shared = np.interp(self.independence[tags], INDEPENDENT, (0, 1))
-        predictable = np.interp(signals.predictability, PREDICTABLE, (0, 1))
-        # An application needs no predicting: an actor's name fits the films that carry it.
-        applied = signals.values["applied"][row, item]
-        trust = shared[row] * np.maximum(predictable[row], applied)
-        scores[row, item] = UNDECIDED + trust * (scores[row, item] - UNDECIDED)
+        values = {name: np.broadcast_to(v, scores.shape) for name, v in signals.values.items()}
+        for row, tag in enumerate(tags):
+            items = np.flatnonzero(scores[row] > UNDECIDED)
+            claims = {name: value[row, items] for name, value in values.items()}
+            trust = trust_in_claims(
+                claims,
+                inferred=log_odds[row, items] - self.weights["applied"] * claims["applied"],
+                independence=self.independence[tag],
+                predictability=signals.predictability[row],
+                is_name=self.evidence.wording.is_name[tag],
+            )
+            scores[row, items] = UNDECIDED + trust * (scores[row, items] - UNDECIDED)
         scores[:, ~self.evidence.known_items] = np.nan
         return scores
 

@@ -18,7 +18,7 @@ from seeding.relevance.matrices import (
 )
 from seeding.relevance.wording import Wording
 
-DIMENSIONS = 96
+DIMENSIONS = 192
 # How much each facet counts towards two items being alike.
 FACETS = {"tags": 1.0, "tag words": 0.7, "genres": 0.6, "people": 0.3, "era": 0.3, "text": 0.2}
 
@@ -35,7 +35,7 @@ def item_facets(
         "genres": incidence(combinations_with_replacement(sorted(g), 2) for g in items["genres"]),
         "people": incidence(items["directors"] + items["actors"]),
         "era": incidence(map(_decades, items["year"])),
-        "text": wording.text_words,
+        "text": wording.text_words.T.tocsr(),
     }
 
 
@@ -63,7 +63,7 @@ def _decades(year: str) -> list[tuple[int, int]]:
 
 def _shared(facet: sparse.csr_array) -> sparse.csr_array:
     """Tf-idf over the traits that link at least two items."""
-    linking = facet[:, np.flatnonzero(column_counts(facet) > 1)]
+    linking = sparse.csr_array(facet[:, np.flatnonzero(column_counts(facet) > 1)])
     return unit_rows(scale_columns(linking, rarity(linking)), 0.05)
 
 
@@ -76,8 +76,18 @@ def _main_axes(matrix: sparse.csr_array) -> Floats:
     # The start is arbitrary, and fixed so that the same data always gets the same scores.
     basis = np.random.default_rng(0).standard_normal((matrix.shape[0], width), np.float32)
     for _ in range(4):
-        basis = np.linalg.qr(matrix @ (matrix.T @ basis)).Q
+        basis = _orthonormal(matrix @ (matrix.T @ basis))
     projected = (matrix.T @ basis).astype(np.float64)
     variances, rotation = np.linalg.eigh(projected.T @ projected)
     kept = np.flatnonzero(variances > 1e-6)[-DIMENSIONS:]
+    # Dividing by the root of the variance gives unit axes; a little more evens out their weights.
     return (projected @ rotation[:, kept] / variances[kept] ** 0.625).astype(np.float32)
+
+
+def _orthonormal(columns: Floats) -> Floats:
+    """A basis by Cholesky QR. It makes few BLAS calls, each of which can stall on busy cores."""
+    precise = columns.astype(np.float64)
+    gram = precise.T @ precise
+    # The ridge lets columns that depend on the others fade, instead of failing.
+    gram += (1e-12 * np.trace(gram) + 1e-30) * np.eye(len(gram))
+    return (precise @ np.linalg.inv(np.linalg.cholesky(gram)).T).astype(np.float32)

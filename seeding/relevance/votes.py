@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from seeding.folksonomy import NO_MEMBER, Folksonomy
-from seeding.relevance.matrices import Floats, with_values
+from seeding.relevance.matrices import Floats, row_sums, with_values
 
 # Beyond about this many uses of one tag, a member is filing, and each use says less.
 HABIT = 10
@@ -40,3 +40,14 @@ def _uses(folksonomy: Folksonomy) -> Floats:
     habit = folksonomy.member.astype(np.int64) * len(folksonomy.tags) + folksonomy.tag
     _, group, sizes = np.unique(habit, return_inverse=True, return_counts=True)
     return np.where(folksonomy.member == NO_MEMBER, 1, sizes[group]).astype(np.float32)
+
+
+def insistence(folksonomy: Folksonomy) -> Floats:
+    """For each tag, its share of the further applications on the items that carry it.
+
+    The first application is left out, since it is what made the item a carrier. Times an item's
+    applications, this is how many the tag should have there if it fitted.
+    """
+    counts = folksonomy.pair_counts
+    further = row_sums(counts, folksonomy.item_applications[counts.indices] - 1.0)
+    return (row_sums(counts, counts.data - 1.0) + 0.5) / (further + 20)

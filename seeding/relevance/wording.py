@@ -1,6 +1,7 @@
 """Evidence from the tag's own words: does the item's description say them?"""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
@@ -13,58 +14,119 @@ from scipy import sparse
 from seeding.relevance.matrices import (
     incidence,
     rarity,
+    row_of_each,
     scale_columns,
     unit_rows,
     with_values,
 )
 
-ENDINGS = ("ies", "ing", "ed", "es", "s", "y", "e")
+ENDINGS = ("ical", "ies", "ing", "ion", "ism", "ed", "es", "ic", "ie", "s", "y", "e")
+# Weaker matches are a shared common word, and would make the matrices dense.
+LEAST_MATCH = 0.15
 
 
 def stems(text: str) -> list[str]:
     """Words without their commonest English endings, so that `zombies` meets `zombie`."""
-    return [_stem(word) for word in re.findall(r"\w+", text.casefold())]
+    return [_stem(word) for word in _words(text)]
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.casefold())
 
 
 @lru_cache(maxsize=1 << 16)
 def _stem(word: str) -> str:
     for ending in ENDINGS:
-        if word.endswith(ending) and len(word) - len(ending) >= 3:
+        # Short words keep all but a plural: `care` is not `car`, nor `boxing` `box`.
+        if word.endswith(ending) and len(word) - len(ending) >= (3 if ending == "s" else 4):
             return word.removesuffix(ending)
     return word
 
 
 @dataclass(frozen=True, eq=False)
+class Labels:
+    """Short texts that items are given: tags, genres or people."""
+
+    words: sparse.csr_array  # stems by label; columns of length 1
+    items: sparse.csr_array  # labels by item, from 0 to 1
+
+
+@dataclass(frozen=True, eq=False)
 class Wording:
+    """Each method gives some tags (rows) by all items, from 0 to 1."""
+
     tag_words: sparse.csr_array  # tags by stems, rarer stems weighing more; rows of length 1
-    text_words: sparse.csr_array  # items by the stems of their title and synopsis
-    labels: sparse.csr_array  # stems by label: the tags, then the genres and people
-    labelled: sparse.csr_array  # labels by item, from 0 to 1
+    text_words: sparse.csr_array  # stems by the items whose title or synopsis has them
+    tags: Labels
+    genres: Labels
+    people: Labels
+    is_name: NDArray[np.bool_]  # for each tag, whether it reads as a person's name
 
     def in_text(self, tags: NDArray[np.intp]) -> sparse.csr_array:
-        """How much of each tag (rows) each item's title and synopsis spell out, from 0 to 1."""
-        words = self.tag_words[tags]
-        covered = sparse.csr_array(with_values(words, words.data**2) @ self.text_words.T)
+        covered = _coverage(self.tag_words[tags], self.text_words)
         return with_values(covered, covered.data**3)
 
-    def in_labels(self, tags: NDArray[np.intp]) -> sparse.csr_array:
-        """How far each item has other tags, genres or people that read like each tag."""
-        cosines = sparse.csr_array(self.tag_words[tags] @ self.labels)
-        own = cosines.indices == np.repeat(tags, np.diff(cosines.indptr))
-        alike = with_values(cosines, np.where(own | (cosines.data < 0.45), 0, cosines.data**2))
-        found = sparse.csr_array(alike @ self.labelled)
-        return with_values(found, np.minimum(found.data, 1))
+    def in_other_tags(self, tags: NDArray[np.intp]) -> sparse.csr_array:
+        matches = self._matches(tags, self.tags)
+        other = matches.indices != tags[row_of_each(matches)]
+        return _spread(with_values(matches, matches.data * other), self.tags)
+
+    def in_genres(self, tags: NDArray[np.intp]) -> sparse.csr_array:
+        return _spread(self._matches(tags, self.genres), self.genres)
+
+    def in_people(self, tags: NDArray[np.intp]) -> sparse.csr_array:
+        matches = self._matches(tags, self.people)
+        # Stricter, because one shared word is usually another person, or the tag `black`.
+        return _spread(with_values(matches, matches.data**4), self.people)
+
+    def _matches(self, tags: NDArray[np.intp], labels: Labels) -> sparse.csr_array:
+        """How far each label implies each tag: `gulf war` implies `war`, but not the reverse."""
+        words = self.tag_words[tags]
+        covered = _coverage(words, labels.words)
+        cosines = sparse.csr_array(words @ labels.words)
+        matches = sparse.csr_array(covered.multiply(covered).multiply(cosines))
+        return with_values(matches, matches.data * (matches.data >= LEAST_MATCH))
 
 
 def read_wording(tags: list[str], strengths: sparse.csr_array, items: pd.DataFrame) -> Wording:
-    credits = (items["genres"] + items["directors"] + items["actors"]).tolist()
-    labels = [*tags, *dict.fromkeys(chain.from_iterable(credits))]
-    texts = (items["title"] + " " + items["synopsis"]).tolist()
-    words = incidence(map(stems, [*labels, *texts]))
-    label_words = unit_rows(scale_columns(words[: len(labels)], rarity(words)))
+    credits = items["directors"] + items["actors"]
+    genres = list(dict.fromkeys(chain.from_iterable(items["genres"])))
+    people = list(dict.fromkeys(chain.from_iterable(credits)))
+    texts = map(" ".join, zip(items["title"], items["synopsis"], strict=True))
+    words = incidence(map(stems, [*tags, *genres, *people, *texts]))
+    weighted = unit_rows(scale_columns(words, rarity(words)))
+    first_genre, first_person, first_text = np.cumsum([len(tags), len(genres), len(people)])
     return Wording(
-        tag_words=label_words[: len(tags)],
-        text_words=words[len(labels) :],
-        labels=label_words.T.tocsr(),
-        labelled=sparse.csr_array(sparse.vstack([strengths, incidence(credits).T], format="csr")),
+        tag_words=weighted[:first_genre],
+        text_words=words[first_text:].T.tocsr(),
+        tags=Labels(weighted[:first_genre].T.tocsr(), strengths),
+        genres=Labels(
+            weighted[first_genre:first_person].T.tocsr(), incidence(items["genres"]).T.tocsr()
+        ),
+        people=Labels(weighted[first_person:first_text].T.tocsr(), incidence(credits).T.tocsr()),
+        is_name=_read_as_names(tags, people, items["title"].tolist()),
     )
+
+
+def _read_as_names(tags: list[str], people: list[str], titles: list[str]) -> NDArray[np.bool_]:
+    """Tags of two or three words that open or close as the names in the data's credits do."""
+    ordinary = Counter(word for title in titles for word in _words(title))
+    names = [words for words in map(_words, people) if len(words) > 1]
+    # Most family names and some given names are ordinary words too, which titles reveal.
+    given = {word for word, n in Counter(w[0] for w in names).items() if 5 * n >= ordinary[word]}
+    family = {word for word, n in Counter(w[-1] for w in names).items() if n > ordinary[word]}
+    return np.array(
+        [len(w) in (2, 3) and (w[0] in given or w[-1] in family) for w in map(_words, tags)], bool
+    )
+
+
+def _coverage(words: sparse.csr_array, holders: sparse.csr_array) -> sparse.csr_array:
+    """The share of each tag's (rows) word weight that each holder (columns) contains."""
+    used = np.unique(words.indices)
+    present = holders[used].astype(bool).astype(np.float32)
+    return sparse.csr_array(with_values(words, words.data**2)[:, used] @ present)
+
+
+def _spread(matches: sparse.csr_array, labels: Labels) -> sparse.csr_array:
+    found = sparse.csr_array(matches.sorted_indices() @ labels.items)
+    return with_values(found, np.minimum(found.data, 1))

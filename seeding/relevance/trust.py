@@ -1,0 +1,79 @@
+"""How far to believe a high score, judged by the tag's own record in the data.
+
+The weights were fitted on a curated vocabulary. A raw one also holds personal labels, names, and
+tags far narrower than the company they keep, and none of these should claim many items.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seeding.relevance.matrices import Floats
+
+# Trust rises from none to full between these values of each measure. They were set by comparing
+# with the real genome and by reading the items that a study would show.
+INDEPENDENT = (0.2, 0.7)
+PREDICTABLE = (0.015, 0.07)
+PRECISE = (0.08, 0.33)
+ALIKE = (0.0, 0.35)
+# A tag's nth guess needs sqrt(1 + n / this) times the predictability of its first.
+EASY_GUESSES = 20
+# This many hits may be luck.
+LUCKY_HITS = 1.5
+# Otherwise a guess about an untagged item would cost nothing, however many were made.
+LEAST_RENOWN = 0.25
+
+
+def trust_in_claims(
+    claims: dict[str, Floats],
+    inferred: Floats,
+    *,
+    independence: float,
+    predictability: float,
+    is_name: bool,
+) -> NDArray[np.float64]:
+    """From 0 to 1, for each item that one tag scores high on.
+
+    `claims` holds those items' signals, and `inferred` their log-odds without the applications.
+    """
+    # The data states these outright, so they need no record of good guesses.
+    trust = np.maximum.reduce([claims["applied"], claims["genre"], claims["person"]])
+    # A film is not an actor's for resembling those that are.
+    if not is_name:
+        trust = np.maximum(trust, _trust_in_guesses(claims, inferred, predictability))
+    return _ramp(independence, INDEPENDENT) * trust
+
+
+def _trust_in_guesses(
+    claims: dict[str, Floats], inferred: Floats, predictability: float
+) -> NDArray[np.float64]:
+    carries = claims["applied"] > 0
+    # Highest first. Equal scores share a level, so the order of the items changes nothing.
+    _, level = np.unique(-inferred, return_inverse=True)
+    guesses = np.cumsum(np.bincount(level, ~carries))[level]
+    predictable = _ramp(predictability / np.sqrt(1 + guesses / EASY_GUESSES), PREDICTABLE)
+    precise = _ramp(interpolated_precision(level, carries, claims["renown"]), PRECISE)
+    alike = _ramp(claims["likeness"], ALIKE)
+    # The chance that nobody would have applied a tag that fits. It is low on the most tagged
+    # items, which are the ones that a study would otherwise show for every tag.
+    overlooked = np.exp(-claims["silence"])
+    # A word in a title is often a figure of speech, so the item must look the part as well.
+    spelled = np.maximum(claims["synonym"], claims["text"] * np.sqrt(alike))
+    return predictable * np.maximum(precise * alike * overlooked, spelled)
+
+
+def interpolated_precision(
+    level: NDArray[np.intp], carries: NDArray[np.bool_], renown: Floats
+) -> NDArray[np.float64]:
+    """For each item, the best share of carriers in any head of the ranking that includes it.
+
+    Level 0 is the top. A miss counts by the item's renown, since an item that few people tag
+    says little by lacking a tag.
+    """
+    hits = np.cumsum(np.bincount(level, carries))
+    misses = np.cumsum(np.bincount(level, ~carries * np.maximum(renown, LEAST_RENOWN)))
+    precision = np.maximum(hits - LUCKY_HITS, 0) / (hits + misses)
+    return np.maximum.accumulate(precision[::-1])[::-1][level]
+
+
+def _ramp(value: float | NDArray[np.floating], ends: tuple[float, float]) -> NDArray[np.float64]:
+    return np.asarray(np.interp(value, ends, (0, 1)))
