@@ -16,6 +16,7 @@ def page_context(analysis: Analysis) -> dict[str, Any]:
         "analysis": analysis,
         "result": result,
         "gain": tables.number(result["gain"], "+.4f"),
+        "any_loss": any((arm["gain"] or 0) < 0 for arm in result["conditions"].values()),
         "tables": tables.condition_tables(result),
         "figures": charts.study_figures(result) if result["gain"] is not None else {},
         "notes": tables.notes(result),

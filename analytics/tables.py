@@ -31,8 +31,8 @@ def _cell(key: str, style: str = ",") -> Callable[[Arm], str]:
     return lambda arm: number(arm[key], style)
 
 
-def _span(low: float | None, high: float | None, style: str) -> str:
-    return UNDEFINED if low is None else f"{number(low, style)} to {number(high, style)}"
+def _span(ends: list[float] | None, style: str) -> str:
+    return UNDEFINED if ends is None else " to ".join(number(end, style) for end in ends)
 
 
 def condition_tables(result: dict[str, Any]) -> dict[str, Table]:
@@ -48,7 +48,7 @@ def condition_tables(result: dict[str, Any]) -> dict[str, Table]:
             {
                 "Efficiency after": _cell("efficiency", ".4f"),
                 "Gain": _cell("gain", "+.5f"),
-                "95% interval": lambda arm: _span(*(arm["gain_interval"] or (None, None)), "+.5f"),
+                "95% interval": lambda arm: _span(arm["gain_interval"], "+.5f"),
                 "Mean per person": _cell("mean_gain", "+.6f"),
                 "Median per person": _cell("median_gain", "+.6f"),
             },
@@ -60,9 +60,7 @@ def condition_tables(result: dict[str, Any]) -> dict[str, Table]:
             {
                 "Applications": _cell("applications"),
                 "New pairs": _cell("new_pairs"),
-                "Ideal items tagged": lambda arm: _span(
-                    arm["coverage_before"], arm["coverage_after"], ".0%"
-                ),
+                "Ideal items tagged": lambda arm: _span(arm["coverage"], ".0%"),
                 "Pages with a reserve tag": _cell("replaced_pages"),
                 "Their applications": _cell("replaced_applications"),
             },

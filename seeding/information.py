@@ -92,7 +92,7 @@ class Additions:
 
     def group_gains(self) -> NDArray[np.float64]:
         """Of each group on its own."""
-        return self.gains(sparse.eye_array(len(self.sizes), format="csr"))
+        return self.gains(sparse.csr_array(sparse.eye_array(len(self.sizes))))
 
     def gains(self, weights: sparse.csr_array) -> NDArray[np.float64]:
         """One gain for each row of weights, which says how many times each group is added."""

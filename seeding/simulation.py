@@ -36,7 +36,7 @@ def simulate_arm(
     """The pages of one participant after another, each given their ranking of tags."""
     protocol, folksonomy = candidates.protocol, candidates.folksonomy
     tag_at = {tag: place for place, tag in enumerate(folksonomy.tags)}
-    fame = candidates.corpus.items["popularity"].rank(pct=True)
+    fame = candidates.corpus.items["popularity"].rank(pct=True).to_numpy()
     knows = dict(zip(folksonomy.items, np.interp(fame, (0, 1), _KNOWS).tolist(), strict=True))
     applied: defaultdict[str, Counter[str]] = defaultdict(Counter)
 

@@ -35,7 +35,7 @@ def estimate_usage(folksonomy: Folksonomy, popularity: NDArray[np.float64]) -> U
     nothing = np.zeros(len(folksonomy.tags))
     return Usage(
         views=folksonomy.pair_counts.astype(bool) @ popularity,
-        clicks=1.0 + people,
+        clicks=1 + people.astype(np.float64),
         searches=nothing,
         ups=nothing,
         downs=nothing,

@@ -15,6 +15,7 @@
     for (const chart of document.querySelectorAll("[data-figure]")) {
       const { data, layout } = figures[chart.dataset.figure];
       const { color, fontFamily } = getComputedStyle(chart);
+      for (const trace of data) if (trace.error_x) trace.error_x.color = color;
       Plotly.react(chart, data, { ...layout, font: { color, family: fontFamily } }, config);
     }
   }

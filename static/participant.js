@@ -47,7 +47,7 @@ function enhanceTiles(form) {
   const sayWhatItDoes = () => {
     const picked = boxes.filter((box) => box.checked).length;
     const noun = button.dataset.noun + (picked === 1 ? "" : "s");
-    button.textContent = picked ? `Tag ${picked} ${noun}` : "None of these";
+    button.textContent = picked ? `Continue with ${picked} ${noun}` : "None of these fit";
     button.classList.toggle("none", !picked);
   };
   sayWhatItDoes();

@@ -5,6 +5,7 @@ from tests.realdata import DATA
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
+pytest_plugins = ["tests.fixtures"]
 
 
 def pytest_runtest_setup(item):

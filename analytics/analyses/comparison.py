@@ -58,7 +58,7 @@ def compare_conditions(study: Study, finished_only: bool, progress: Progress) ->
             "label": str(arm),
             **_funnel(arm),
             **_gains(folksonomy, before, own, rng),
-            **_coverage(own, ideal),
+            "coverage": _coverage(own, ideal),
             "replaced_pages": int((own["replaces"] != "").sum()),
             "replaced_applications": len(_applications(own[own["replaces"] != ""])),
         }
@@ -116,14 +116,11 @@ def _gains(
     }
 
 
-def _coverage(pages: pd.DataFrame, ideal: pd.DataFrame) -> dict[str, float | None]:
-    """The share of a shown tag's ideal items that carry it, averaged over those tags."""
+def _coverage(pages: pd.DataFrame, ideal: pd.DataFrame) -> list[float] | None:
+    """The share of a shown tag's ideal items that carry it, before and after, on average."""
     if pages.empty:
-        return {"coverage_before": None, "coverage_after": None}
+        return None
     tags = ideal.loc[pages["tag"].unique()]
     # Every item offered is ideal and lacked the tag.
     added = _applications(pages).groupby("tag")["item"].nunique().reindex(tags.index, fill_value=0)
-    return {
-        "coverage_before": float((tags["current"] / tags["ideal"]).mean()),
-        "coverage_after": float(((tags["current"] + added) / tags["ideal"]).mean()),
-    }
+    return [float(((tags["current"] + new) / tags["ideal"]).mean()) for new in (0, added)]

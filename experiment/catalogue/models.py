@@ -57,7 +57,7 @@ class ItemManager(models.Manager["Item"]):
 class Item(models.Model):
     """What a tile shows. Items that cannot be shown truthfully have no row."""
 
-    COVERS = 12
+    HUES, MOTIFS = 12, 5  # of generated covers, in the stylesheet
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="items", db_index=False)
     external_id = models.TextField()
@@ -79,6 +79,7 @@ class Item(models.Model):
         return f"{self.title} ({self.year})" if self.year else self.title
 
     @property
-    def cover(self) -> int:
+    def cover(self) -> str:
         """Which generated cover stands in for the poster; the same on every page."""
-        return zlib.crc32(self.title.encode()) % self.COVERS
+        draw = zlib.crc32(self.title.encode())
+        return f"hue-{draw % self.HUES} motif-{draw % self.MOTIFS}"

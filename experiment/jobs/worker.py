@@ -56,7 +56,6 @@ def _keep_sweeping(parent: int | None) -> None:
 def _work_from_redis() -> None:
     import django_rq
     from redis import RedisError
-    from rq import SimpleWorker
     from rq.serializers import JSONSerializer
 
     def reconnect(*failure: object) -> None:
@@ -65,7 +64,7 @@ def _work_from_redis() -> None:
     try:
         # Forking for each job would import the numerical libraries again each time.
         worker = django_rq.get_worker(
-            settings.JOB_QUEUE, worker_class=SimpleWorker, serializer=JSONSerializer
+            settings.JOB_QUEUE, worker_class="rq.SimpleWorker", serializer=JSONSerializer
         )
         worker.push_exc_handler(reconnect)
         worker.work(logging_level="WARNING")

@@ -8,6 +8,7 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from django.contrib.auth.models import User
 
@@ -17,7 +18,7 @@ from experiment.catalogue.importing import import_dataset, store_reading
 from experiment.catalogue.models import Dataset
 from experiment.studies.bots import play_out
 from experiment.studies.launch import launch_study
-from experiment.studies.models import Study
+from experiment.studies.models import Participant, Study
 from seeding.errors import InputError
 from seeding.progress import Progress, part_of
 from seeding.readers.dataset import Reading
@@ -27,7 +28,11 @@ from seeding.sample import load_sample
 USERNAME = "demo"
 OPEN_PEOPLE = 50
 SIMULATED_PEOPLE = 100
-_DESIGN = {"researcher": "The tagseed demo", "contact": "whoever started this demo", "seed": 1}
+_DESIGN: dict[str, Any] = {
+    "researcher": "The tagseed demo",
+    "contact": "whoever started this demo",
+    "seed": 1,
+}
 
 
 @dataclass(frozen=True)
@@ -42,16 +47,8 @@ def set_up_demo(data: str | None, metadata: Path | None, progress: Progress) -> 
     dataset = _dataset(data, metadata, part_of(progress, 0, 0.3))
     stem = "demo" if data is None else f"demo-{dataset.name}"
 
-    for name in _numbered(stem):
-        study = Study.objects.filter(name=name).first()
-        if study is None:
-            people = _people(dataset, OPEN_PEOPLE)
-            watch = part_of(progress, 0.3, 0.8)
-            study, _ = launch_study(name, dataset, people, opened=True, progress=watch, **_DESIGN)
-        # Never someone with an address: that would be a real study that shares the name.
-        unused = study.participants.filter(email="", started_at=None, declined_at=None)
-        if study.is_open and (participant := unused.order_by("number").first()):
-            break
+    participant = next(_unused_participants(stem, dataset, part_of(progress, 0.3, 0.8)))
+    study = participant.study
 
     progress(0.8, "Simulating a finished study")
     finished = f"{stem}-simulated"
@@ -64,6 +61,17 @@ def set_up_demo(data: str | None, metadata: Path | None, progress: Progress) -> 
 
     notes = [*dataset.summary["notes"], *(c["note"] for c in study.provenance), *study.shortfalls]
     return Demo(USERNAME, _fresh_password(), participant.link, notes)
+
+
+def _unused_participants(stem: str, dataset: Dataset, progress: Progress) -> Iterator[Participant]:
+    """From the open demo study or, once that is closed or used up, from a new one."""
+    for name in _numbered(stem):
+        if not Study.objects.filter(name=name).exists():
+            people = _people(dataset, OPEN_PEOPLE)
+            launch_study(name, dataset, people, opened=True, progress=progress, **_DESIGN)
+        # Never someone with an address: that would be a real study that shares the name.
+        unused = Participant.objects.filter(email="", started_at=None, declined_at=None)
+        yield from unused.filter(study__name=name, study__state=Study.State.OPEN).order_by("number")
 
 
 def _dataset(data: str | None, metadata: Path | None, progress: Progress) -> Dataset:

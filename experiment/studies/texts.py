@@ -20,17 +20,17 @@ survey answers. Published results will not identify you.
 **Your choice.** Taking part is voluntary. You can stop at any point, and your link brings you \
 back to the same place, on any device.
 """,
-    "instructions": "Pick all, some or none. If you don't know a {noun}, leave it.",
+    "instructions": "Pick all, some or none. Skip any you don't know.",
     "thanks": "Your answers are saved. They help other people find the {noun}s they are after.",
 }
 
 # The paper does not print its items; these cover the same three subjects.
 _QUESTIONS = (
-    "I visit this site often.",
-    "I have used this site for a long time.",
-    "I know my way around this site.",
-    "I often rate {noun}s on this site.",
-    "This site helps me discover {noun}s.",
+    "I often visit the site that invited me.",
+    "I have used that site for a long time.",
+    "I know my way around that site.",
+    "I often rate {noun}s there.",
+    "That site helps me discover {noun}s.",
     "I often add tags to {noun}s.",
     "I use tags to search for {noun}s.",
     "I read the tags on {noun}s that are new to me.",

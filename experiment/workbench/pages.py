@@ -68,8 +68,9 @@ def render_page(
 
 def submitted(form_class: type[Form], request: HttpRequest, **options: Any) -> Form:
     """The form, holding what was posted if this is a post."""
-    posted = (request.POST, request.FILES) if request.method == "POST" else ()
-    return form_class(*posted, label_suffix="", **options)
+    if request.method == "POST":
+        options |= {"data": request.POST, "files": request.FILES}
+    return form_class(label_suffix="", **options)
 
 
 @contextmanager

@@ -14,7 +14,10 @@ from seeding.usage import Usage
 
 MEMBERS = 300
 MONTHS = np.arange("2017-01", "2025-01", dtype="datetime64[M]")
-POSTS_PER_MONTH = (30, 65)  # in the first month and the last
+POSTS_PER_MONTH = (50, 170)  # in the first month and the last
+# They suit any film and tell none apart, so their spread is what decay looks like.
+VAGUE_TAGS = ("must see", "favourite", "well made", "memorable")
+VAGUE_SHARE = (0.05, 0.7)  # of the pull on a tagger, in the first month and the last
 
 
 def simulate_applications(
@@ -38,8 +41,10 @@ def simulate_applications(
         interest[member, film] = 0  # nobody posts twice on one film
 
         weights = _imitate(fit, counts, age)[film] * habits[member]
+        weights = _add_vague_tags(weights, age)
         post, tag = _draw_tags(weights, 1 + rng.binomial(4, 0.3, posts), rng)
-        np.add.at(counts, (film[post], tag), 1)
+        specific = tag < len(genome.tags)
+        np.add.at(counts, (film[post][specific], tag[specific]), 1)
         seconds = rng.integers(0, 28 * 86_400, posts).astype("timedelta64[s]")
         months.append((member[post], film[post], tag, month + seconds[post]))
 
@@ -48,7 +53,7 @@ def simulate_applications(
         {
             "member": [f"m{number + 1:03}" for number in member],
             "item": np.array(genome.items)[film],
-            "tag": np.array(genome.tags)[tag],
+            "tag": np.array([*genome.tags, *VAGUE_TAGS])[tag],
             "time": time,
         }
     )
@@ -97,6 +102,12 @@ def _imitate(
     # Tags seen all over the site come to mind first, more so every year.
     on_site = (5 + counts.sum(axis=0)) ** (2.2 * age - 0.9)
     return fit * on_film * on_site
+
+
+def _add_vague_tags(weights: NDArray[np.float64], age: float) -> NDArray[np.float64]:
+    share = np.interp(np.sqrt(age), (0, 1), VAGUE_SHARE)
+    vague = np.full((len(weights), len(VAGUE_TAGS)), share / len(VAGUE_TAGS))
+    return np.hstack([(1 - share) * weights / weights.sum(axis=1, keepdims=True), vague])
 
 
 def _draw_tags(

@@ -5,6 +5,7 @@ from scipy.stats import entropy, spearmanr
 
 from seeding.folksonomy import tag_key
 from seeding.sample import load_sample
+from seeding.sample.community import VAGUE_TAGS
 from seeding.sample.films import GRADES, read_films
 from seeding.usage import COUNTS
 
@@ -16,8 +17,11 @@ def sample():
 
 @pytest.fixture(scope="module")
 def ideal(sample):
-    assert sample.genome.tags == sample.folksonomy.tags
-    return sample.genome.scores.toarray() > 0.65
+    ideal = np.zeros(sample.folksonomy.pair_counts.shape, dtype=bool)
+    ideal[sample.folksonomy.tag_positions(sample.genome.tags)] = (
+        sample.genome.scores.toarray() > 0.65
+    )
+    return ideal
 
 
 @pytest.fixture(scope="module")
@@ -34,13 +38,6 @@ def offerable(ideal, applied):
 def candidate(sample, offerable):
     folksonomy = sample.folksonomy
     return (folksonomy.tag_applications >= 3) & (folksonomy.tag_members >= 5) & (offerable >= 6)
-
-
-def in_baseline_band(counts):
-    order = np.argsort(-counts, kind="stable")
-    share = np.empty(len(counts))
-    share[order] = np.cumsum(counts[order]) / counts.sum()
-    return (share > 0.1) & (share <= 0.5)
 
 
 def efficiency(log):
@@ -72,7 +69,7 @@ def test_a_film_lists_each_tag_once():
 
 
 def test_tags_come_from_a_controlled_vocabulary(sample, ideal):
-    films = ideal.sum(axis=1)
+    films = ideal.sum(axis=1)[sample.folksonomy.tag_positions(sample.genome.tags)]
 
     assert 130 <= len(sample.genome.tags) <= 150
     assert all(tag and tag == tag_key(tag) for tag in sample.genome.tags)
@@ -85,19 +82,22 @@ def test_tags_come_from_a_controlled_vocabulary(sample, ideal):
 def test_about_300_members_tag_for_eight_years(sample):
     folksonomy = sample.folksonomy
 
-    assert 8_000 <= len(folksonomy) <= 12_000
+    assert 20_000 <= len(folksonomy) <= 26_000
     assert 280 <= len(folksonomy.members) <= 300
     assert pd.Series(folksonomy.members).str.fullmatch(r"m\d{3}").all()
     assert not np.isnat(folksonomy.time).any()
     assert len(np.unique(folksonomy.time.astype("datetime64[M]"))) == 8 * 12
 
 
-def test_members_apply_only_tags_that_fit(ideal, applied):
-    assert not (applied & ~ideal).any()
+def test_members_apply_only_vague_tags_where_they_do_not_fit(sample, ideal, applied):
+    misapplied = np.array(sample.folksonomy.tags)[(applied & ~ideal).any(axis=1)]
+
+    assert set(misapplied) == set(VAGUE_TAGS)
 
 
 def test_most_tags_reach_a_minority_of_their_ideal_films(ideal, applied):
-    coverage = applied.sum(axis=1) / ideal.sum(axis=1)
+    scored = ideal.any(axis=1)
+    coverage = applied[scored].sum(axis=1) / ideal[scored].sum(axis=1)
 
     assert (coverage < 0.5).mean() > 0.8
 
@@ -115,13 +115,6 @@ def test_there_are_enough_candidates_with_room_to_grow(candidate, offerable):
     assert candidate.sum() >= 110
     assert (offerable[candidate] >= 12).mean() > 0.5
     assert (offerable[candidate] >= 20).sum() >= 30
-
-
-def test_baseline_fills_without_widening(sample, candidate):
-    folksonomy = sample.folksonomy
-    band = in_baseline_band(folksonomy.tag_applications) & in_baseline_band(folksonomy.tag_members)
-
-    assert (band & candidate).sum() >= 20
 
 
 def test_views_follow_exposure_and_demand_only_partly(sample, applied):

@@ -6,59 +6,103 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
-    dependencies = [
-    ]
+    dependencies = []
 
     operations = [
         migrations.CreateModel(
-            name='Dataset',
+            name="Dataset",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=100, unique=True)),
-                ('layout', models.CharField(max_length=100)),
-                ('noun', models.CharField(default='movie', max_length=40)),
-                ('summary', models.JSONField(default=dict)),
-                ('imported_at', models.DateTimeField(default=django.utils.timezone.now, verbose_name='imported')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100, unique=True)),
+                ("layout", models.CharField(max_length=100)),
+                ("noun", models.CharField(default="movie", max_length=40)),
+                ("summary", models.JSONField(default=dict)),
+                (
+                    "imported_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, verbose_name="imported"
+                    ),
+                ),
             ],
             options={
-                'verbose_name': 'data set',
-                'ordering': ('-id',),
+                "verbose_name": "data set",
+                "ordering": ("-id",),
             },
         ),
         migrations.CreateModel(
-            name='Item',
+            name="Item",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('external_id', models.TextField()),
-                ('title', models.TextField()),
-                ('year', models.TextField(blank=True)),
-                ('synopsis', models.TextField(blank=True)),
-                ('genres', models.TextField(blank=True)),
-                ('actors', models.TextField(blank=True)),
-                ('directors', models.TextField(blank=True)),
-                ('poster', models.TextField(blank=True)),
-                ('tags', models.JSONField(default=list)),
-                ('dataset', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='items', to='catalogue.dataset')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("external_id", models.TextField()),
+                ("title", models.TextField()),
+                ("year", models.TextField(blank=True)),
+                ("synopsis", models.TextField(blank=True)),
+                ("genres", models.TextField(blank=True)),
+                ("actors", models.TextField(blank=True)),
+                ("directors", models.TextField(blank=True)),
+                ("poster", models.TextField(blank=True)),
+                ("tags", models.JSONField(default=list)),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="items",
+                        to="catalogue.dataset",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('dataset', 'external_id'), name='item_once')],
+                "constraints": [
+                    models.UniqueConstraint(fields=("dataset", "external_id"), name="item_once")
+                ],
             },
         ),
         migrations.CreateModel(
-            name='Snapshot',
+            name="Snapshot",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('corpus', 'Corpus'), ('genome', 'Genome')], max_length=10)),
-                ('digest', models.CharField(max_length=64)),
-                ('basis', models.CharField(blank=True, max_length=100)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('dataset', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='snapshots', to='catalogue.dataset')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("corpus", "Corpus"), ("genome", "Genome")], max_length=10
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64)),
+                ("basis", models.CharField(blank=True, max_length=100)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="snapshots",
+                        to="catalogue.dataset",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('dataset', 'kind', 'digest', 'basis'), name='snapshot_once')],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("dataset", "kind", "digest", "basis"), name="snapshot_once"
+                    )
+                ],
             },
         ),
     ]

@@ -1,5 +1,7 @@
 """The participant's pages for a researcher. Nothing is stored, so nothing can leak into a study."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
@@ -19,7 +21,7 @@ def preview(request: HttpRequest, study: Study, strategy: str) -> HttpResponse:
     tags = seed_set.tags[: study.protocol.tags_per_participant]
     step = request.GET.get("step", "")
     position = int(step[:9]) if step.isdecimal() else 0
-    context = {
+    context: dict[str, Any] = {
         "preview": {
             "of": condition,
             "person": seed_set.participant,

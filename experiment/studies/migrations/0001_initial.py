@@ -2,201 +2,426 @@
 
 import django.db.models.deletion
 import django.utils.timezone
+from django.db import migrations, models
+
 import experiment.studies.models.design
 import experiment.studies.models.participation
-from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('catalogue', '0001_initial'),
+        ("catalogue", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Condition',
+            name="Condition",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('strategy', models.CharField(choices=[('baseline', 'Baseline'), ('opportunity-gap', 'Opportunity Gap'), ('potential', 'Potential'), ('hybrid', 'Hybrid'), ('personalized', 'Personalized')], max_length=30)),
-                ('left_out', models.TextField(blank=True)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "strategy",
+                    models.CharField(
+                        choices=[
+                            ("baseline", "Baseline"),
+                            ("opportunity-gap", "Opportunity Gap"),
+                            ("potential", "Potential"),
+                            ("hybrid", "Hybrid"),
+                            ("personalized", "Personalized"),
+                        ],
+                        max_length=30,
+                    ),
+                ),
+                ("left_out", models.TextField(blank=True)),
             ],
             options={
-                'ordering': ('id',),
+                "ordering": ("id",),
             },
         ),
         migrations.CreateModel(
-            name='Study',
+            name="Study",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=100, unique=True)),
-                ('noun', models.CharField(max_length=40)),
-                ('seed', models.PositiveIntegerField(default=experiment.studies.models.design.new_seed)),
-                ('settings', models.JSONField(default=dict)),
-                ('simulated', models.BooleanField(default=False)),
-                ('provenance', models.JSONField(default=list)),
-                ('shortfalls', models.JSONField(default=list)),
-                ('title', models.CharField(max_length=200)),
-                ('researcher', models.CharField(blank=True, max_length=200)),
-                ('contact', models.CharField(blank=True, max_length=200)),
-                ('consent', models.TextField()),
-                ('instructions', models.TextField(blank=True)),
-                ('thanks', models.TextField(blank=True)),
-                ('state', models.CharField(choices=[('draft', 'Draft'), ('open', 'Open'), ('closed', 'Closed')], default='draft', max_length=10)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now, verbose_name='created')),
-                ('opened_at', models.DateTimeField(blank=True, null=True)),
-                ('closed_at', models.DateTimeField(blank=True, null=True)),
-                ('corpus', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='catalogue.snapshot')),
-                ('dataset', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to='catalogue.dataset', verbose_name='data set')),
-                ('genome', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='catalogue.snapshot')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100, unique=True)),
+                ("noun", models.CharField(max_length=40)),
+                (
+                    "seed",
+                    models.PositiveIntegerField(default=experiment.studies.models.design.new_seed),
+                ),
+                ("settings", models.JSONField(default=dict)),
+                ("simulated", models.BooleanField(default=False)),
+                ("provenance", models.JSONField(default=list)),
+                ("shortfalls", models.JSONField(default=list)),
+                ("title", models.CharField(max_length=200)),
+                ("researcher", models.CharField(blank=True, max_length=200)),
+                ("contact", models.CharField(blank=True, max_length=200)),
+                ("consent", models.TextField()),
+                ("instructions", models.TextField(blank=True)),
+                ("thanks", models.TextField(blank=True)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("draft", "Draft"), ("open", "Open"), ("closed", "Closed")],
+                        default="draft",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, verbose_name="created"),
+                ),
+                ("opened_at", models.DateTimeField(blank=True, null=True)),
+                ("closed_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="catalogue.snapshot",
+                    ),
+                ),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to="catalogue.dataset",
+                        verbose_name="data set",
+                    ),
+                ),
+                (
+                    "genome",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="catalogue.snapshot",
+                    ),
+                ),
             ],
             options={
-                'verbose_name_plural': 'studies',
-                'ordering': ('-id',),
+                "verbose_name_plural": "studies",
+                "ordering": ("-id",),
             },
         ),
         migrations.CreateModel(
-            name='SeedTag',
+            name="SeedTag",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('tag', models.TextField()),
-                ('items', models.JSONField()),
-                ('applications', models.PositiveIntegerField()),
-                ('ideal', models.PositiveIntegerField()),
-                ('ideal_current', models.PositiveIntegerField()),
-                ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='seed_tags', to='studies.study')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("tag", models.TextField()),
+                ("items", models.JSONField()),
+                ("applications", models.PositiveIntegerField()),
+                ("ideal", models.PositiveIntegerField()),
+                ("ideal_current", models.PositiveIntegerField()),
+                (
+                    "study",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="seed_tags",
+                        to="studies.study",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Question',
+            name="Question",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('position', models.PositiveSmallIntegerField()),
-                ('text', models.CharField(max_length=300)),
-                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='questions', to='studies.study')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.PositiveSmallIntegerField()),
+                ("text", models.CharField(max_length=300)),
+                (
+                    "study",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="questions",
+                        to="studies.study",
+                    ),
+                ),
             ],
             options={
-                'ordering': ('position',),
+                "ordering": ("position",),
             },
         ),
         migrations.CreateModel(
-            name='Participant',
+            name="Participant",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveIntegerField()),
-                ('token', models.CharField(default=experiment.studies.models.participation.new_token, max_length=32, unique=True)),
-                ('email', models.EmailField(blank=True, max_length=254)),
-                ('name', models.TextField(blank=True)),
-                ('member', models.TextField(blank=True)),
-                ('has_history', models.BooleanField(default=False)),
-                ('plan', models.JSONField(default=list)),
-                ('enrolled_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('declined_at', models.DateTimeField(blank=True, null=True)),
-                ('started_at', models.DateTimeField(blank=True, null=True)),
-                ('finished_at', models.DateTimeField(blank=True, null=True)),
-                ('surveyed_at', models.DateTimeField(blank=True, null=True)),
-                ('condition', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='participants', to='studies.condition')),
-                ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='participants', to='studies.study')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                (
+                    "token",
+                    models.CharField(
+                        default=experiment.studies.models.participation.new_token,
+                        max_length=32,
+                        unique=True,
+                    ),
+                ),
+                ("email", models.EmailField(blank=True, max_length=254)),
+                ("name", models.TextField(blank=True)),
+                ("member", models.TextField(blank=True)),
+                ("has_history", models.BooleanField(default=False)),
+                ("plan", models.JSONField(default=list)),
+                ("enrolled_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("declined_at", models.DateTimeField(blank=True, null=True)),
+                ("started_at", models.DateTimeField(blank=True, null=True)),
+                ("finished_at", models.DateTimeField(blank=True, null=True)),
+                ("surveyed_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "condition",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="participants",
+                        to="studies.condition",
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="participants",
+                        to="studies.study",
+                    ),
+                ),
             ],
         ),
         migrations.AddField(
-            model_name='condition',
-            name='study',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='conditions', to='studies.study'),
+            model_name="condition",
+            name="study",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="conditions",
+                to="studies.study",
+            ),
         ),
         migrations.CreateModel(
-            name='Tally',
+            name="Tally",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('applied', models.JSONField(default=dict)),
-                ('spent', models.BooleanField(default=False)),
-                ('condition', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='tallies', to='studies.condition')),
-                ('seed_tag', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='studies.seedtag')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("applied", models.JSONField(default=dict)),
+                ("spent", models.BooleanField(default=False)),
+                (
+                    "condition",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tallies",
+                        to="studies.condition",
+                    ),
+                ),
+                (
+                    "seed_tag",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="studies.seedtag",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Task',
+            name="Task",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('position', models.PositiveSmallIntegerField()),
-                ('tag', models.TextField()),
-                ('replaces', models.TextField(blank=True)),
-                ('shown', models.JSONField()),
-                ('chosen', models.JSONField(default=list)),
-                ('dealt_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('answered_at', models.DateTimeField(blank=True, null=True)),
-                ('participant', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='tasks', to='studies.participant')),
-                ('tally', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='tasks', to='studies.tally')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("position", models.PositiveSmallIntegerField()),
+                ("tag", models.TextField()),
+                ("replaces", models.TextField(blank=True)),
+                ("shown", models.JSONField()),
+                ("chosen", models.JSONField(default=list)),
+                ("dealt_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("answered_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "participant",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tasks",
+                        to="studies.participant",
+                    ),
+                ),
+                (
+                    "tally",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tasks",
+                        to="studies.tally",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Response',
+            name="Response",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('value', models.PositiveSmallIntegerField()),
-                ('participant', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='responses', to='studies.participant')),
-                ('question', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='responses', to='studies.question')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("value", models.PositiveSmallIntegerField()),
+                (
+                    "participant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="responses",
+                        to="studies.participant",
+                    ),
+                ),
+                (
+                    "question",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="responses",
+                        to="studies.question",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('participant', 'question'), name='response_once'), models.CheckConstraint(condition=models.Q(('value__range', (1, 5))), name='response_on_scale')],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("participant", "question"), name="response_once"
+                    ),
+                    models.CheckConstraint(
+                        condition=models.Q(("value__range", (1, 5))), name="response_on_scale"
+                    ),
+                ],
             },
         ),
         migrations.CreateModel(
-            name='SeedSet',
+            name="SeedSet",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('picks', models.JSONField()),
-                ('condition', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='seed_sets', to='studies.condition')),
-                ('participant', models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='seed_set', to='studies.participant')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("picks", models.JSONField()),
+                (
+                    "condition",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="seed_sets",
+                        to="studies.condition",
+                    ),
+                ),
+                (
+                    "participant",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="seed_set",
+                        to="studies.participant",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(condition=models.Q(('participant', None)), fields=('condition',), name='shared_seed_set_once')],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("participant", None)),
+                        fields=("condition",),
+                        name="shared_seed_set_once",
+                    )
+                ],
             },
         ),
         migrations.AddConstraint(
-            model_name='seedtag',
-            constraint=models.UniqueConstraint(fields=('study', 'tag'), name='seed_tag_once'),
+            model_name="seedtag",
+            constraint=models.UniqueConstraint(fields=("study", "tag"), name="seed_tag_once"),
         ),
         migrations.AddConstraint(
-            model_name='question',
-            constraint=models.UniqueConstraint(fields=('study', 'position'), name='question_once'),
+            model_name="question",
+            constraint=models.UniqueConstraint(fields=("study", "position"), name="question_once"),
         ),
         migrations.AddConstraint(
-            model_name='participant',
-            constraint=models.UniqueConstraint(fields=('study', 'number'), name='number_once'),
+            model_name="participant",
+            constraint=models.UniqueConstraint(fields=("study", "number"), name="number_once"),
         ),
         migrations.AddConstraint(
-            model_name='participant',
-            constraint=models.UniqueConstraint(condition=models.Q(('email', ''), _negated=True), fields=('study', 'email'), name='address_once'),
+            model_name="participant",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("email", ""), _negated=True),
+                fields=("study", "email"),
+                name="address_once",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='participant',
-            constraint=models.UniqueConstraint(condition=models.Q(('member', ''), _negated=True), fields=('study', 'member'), name='member_once'),
+            model_name="participant",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("member", ""), _negated=True),
+                fields=("study", "member"),
+                name="member_once",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='condition',
-            constraint=models.UniqueConstraint(fields=('study', 'strategy'), name='arm_once'),
+            model_name="condition",
+            constraint=models.UniqueConstraint(fields=("study", "strategy"), name="arm_once"),
         ),
         migrations.AddConstraint(
-            model_name='tally',
-            constraint=models.UniqueConstraint(fields=('condition', 'seed_tag'), name='tally_once'),
+            model_name="tally",
+            constraint=models.UniqueConstraint(fields=("condition", "seed_tag"), name="tally_once"),
         ),
         migrations.AddIndex(
-            model_name='task',
-            index=models.Index(condition=models.Q(('answered_at', None)), fields=['tally', 'dealt_at'], name='holds'),
+            model_name="task",
+            index=models.Index(
+                condition=models.Q(("answered_at", None)),
+                fields=["tally", "dealt_at"],
+                name="holds",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='task',
-            constraint=models.UniqueConstraint(fields=('participant', 'position'), name='page_once'),
+            model_name="task",
+            constraint=models.UniqueConstraint(
+                fields=("participant", "position"), name="page_once"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='task',
-            constraint=models.UniqueConstraint(fields=('participant', 'tally'), name='tag_once'),
+            model_name="task",
+            constraint=models.UniqueConstraint(fields=("participant", "tally"), name="tag_once"),
         ),
         migrations.AddConstraint(
-            model_name='task',
-            constraint=models.UniqueConstraint(condition=models.Q(('answered_at', None)), fields=('participant',), name='one_open_page'),
+            model_name="task",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("answered_at", None)),
+                fields=("participant",),
+                name="one_open_page",
+            ),
         ),
     ]

@@ -1,0 +1,155 @@
+import os
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+from django.conf import settings
+from django.db import connection, transaction
+from django.utils import timezone
+
+from experiment.jobs import queue, runner, worker
+from experiment.jobs.models import Job
+from experiment.workbench.pages import page_url
+from seeding.errors import InputError
+from tests.installation import wait_for
+
+pytestmark = pytest.mark.django_db(transaction=True)
+calls = []
+
+
+def note(*, text, progress):
+    calls.append(text)
+    return "/made/"
+
+
+def refuse_once(*, progress):
+    calls.append("refused")
+    if len(calls) == 1:
+        raise InputError("Line 3 has no tag.")
+
+
+def crash(*, progress):
+    raise KeyError("oops")
+
+
+def endless(*, progress):
+    wait_for(lambda: progress(0.4, "Counting"))
+
+
+def interrupted(*, progress):
+    raise KeyboardInterrupt
+
+
+@pytest.fixture(autouse=True)
+def forget_calls():
+    calls.clear()
+
+
+def ask(function, subject="test", **given):
+    return queue.enqueue(function, title="A test", subject=subject, **given)
+
+
+def run_in_thread(job):
+    runner.run(job.pk)
+    connection.close()
+
+
+def state(job):
+    job.refresh_from_db()
+    return job.state
+
+
+def test_a_job_runs_once_however_many_workers_want_it():
+    job = ask(note, text="hello")
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(run_in_thread, [job] * 4))
+
+    assert (calls, state(job), job.link) == (["hello"], "done", "/made/")
+
+
+def test_the_same_work_waits_only_once():
+    assert ask(note, text="a") == ask(note, text="a") != ask(note, "other", text="a")
+
+
+def test_the_admin_shows_an_error_and_can_retry(admin_client):
+    job = ask(refuse_once)
+    worker.run_due()
+    assert "Line 3 has no tag." in admin_client.get(page_url(job)).text
+
+    admin_client.post(page_url(job), {"retry": ""})
+    worker.run_due()
+
+    assert (state(job), job.error, job.attempts) == ("done", "", 2)
+
+
+def test_a_crash_fails_its_job_and_no_other():
+    broken, sound = ask(crash), ask(note, text="next")
+
+    worker.run_due()
+
+    assert (state(broken), state(sound)) == ("failed", "done")
+    assert "KeyError" in broken.error
+
+
+def test_the_admin_shows_progress_and_can_cancel_a_running_job(admin_client):
+    job = ask(endless)
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(run_in_thread, job)
+        wait_for(lambda: admin_client.get(page_url(job, "progress")).json()["share"] == 0.4)
+        admin_client.post(page_url(job), {"cancel": ""})
+
+    assert state(job) == "cancelled"
+
+
+def test_a_job_cancelled_while_waiting_never_runs():
+    job = ask(note, text="never")
+
+    queue.cancel(job)
+    runner.run(job.pk)
+
+    assert (calls, state(job)) == ([], "cancelled")
+
+
+def test_a_worker_that_is_stopped_hands_its_job_back():
+    job = ask(interrupted)
+
+    with pytest.raises(KeyboardInterrupt):
+        runner.run(job.pk)
+
+    assert state(job) == "queued"
+
+
+@pytest.mark.parametrize(
+    ("silent_for", "attempts", "after"), [(5, 1, "running"), (90, 1, "queued"), (90, 3, "failed")]
+)
+def test_the_sweep_recovers_a_job_whose_worker_died(silent_for, attempts, after):
+    job = ask(note, text="again")
+    last_beat = timezone.now() - timedelta(seconds=silent_for)
+    Job.objects.update(state="running", attempts=attempts, heartbeat_at=last_beat)
+
+    worker.sweep()
+
+    assert state(job) == after
+
+
+@pytest.mark.skipif(not os.environ.get("REDIS_URL"), reason="needs Redis")
+def test_redis_carries_only_committed_jobs_as_json_and_the_sweep_restores_lost_ones():
+    import django_rq
+
+    carried = django_rq.get_queue(settings.JOB_QUEUE)
+    carried.empty()
+    with transaction.atomic():
+        ask(note, text="rolled back")
+        transaction.set_rollback(True)
+    assert carried.count == 0
+
+    job = ask(note, text="kept")
+    carried.empty()
+    worker.sweep()
+    worker.sweep()
+
+    (entry,) = carried.jobs
+    assert entry.data.startswith(b'["experiment.jobs.runner.run"')
+    assert list(entry.args) == [job.pk]
+    carried.delete()
