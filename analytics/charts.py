@@ -122,6 +122,7 @@ def _finish(figure: go.Figure, note: str) -> Figure:
         template="none",
         height=340,
         showlegend=False,
+        modebar={"bgcolor": "rgba(0,0,0,0)", "color": _RULE, "activecolor": _RULE},
         margin={"l": 8, "r": 12, "t": 44 if note else 12, "b": 8},
         paper_bgcolor="rgba(0,0,0,0)",
         plot_bgcolor="rgba(0,0,0,0)",
