@@ -1,5 +1,6 @@
 """HetRec 2011's MovieLens and Last.fm data sets."""
 
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -7,11 +8,12 @@ import pandas as pd
 from seeding.readers.cells import numbers
 from seeding.readers.details import read_details
 from seeding.readers.headers import Schema
-from seeding.readers.intake import Intake
+from seeding.readers.intake import Intake, counted
 from seeding.readers.layout import Contents, Layout
 from seeding.readers.plain import tag_log
 from seeding.readers.source import Source
 from seeding.readers.tables import Table, read_table
+from seeding.readers.titles import same_film
 from seeding.readers.vocabulary import name_tags, read_tag_names
 
 # Each log comes twice: with timestamps, and with the date in parts.
@@ -30,6 +32,7 @@ NAME_FILES = {
     "actors": "movie_actors.dat",
 }
 NAMES = Schema(("item", "name"), ("ranking",), synonyms={"name": "genre directorname actorname"})
+MATCHES = Schema(("item",), ("match",), synonyms={"item": "id", "match": "rtid"})
 # The file lists whole casts, down to the extras.
 LEADING_ACTORS = 10
 
@@ -40,7 +43,36 @@ def _read_movies(source: Source, intake: Intake) -> Contents:
     for role, name in NAME_FILES.items():
         if path := source.find(name):
             details[role] = _read_names(path, intake.part(0.6, 1))
+    details = _drop_other_films_credits(details, source.need("movies.dat"), intake.part(1, 1))
     return Contents(log, details, "movie")
+
+
+def _drop_other_films_credits(details: pd.DataFrame, path: Path, intake: Intake) -> pd.DataFrame:
+    """Credits come from a second match, to Rotten Tomatoes, which fails on its own account."""
+    # An intake of its own, as this file's faulty rows are on the record already.
+    table = read_table(path, MATCHES, Intake(progress=intake.progress))
+    if "match" not in table:
+        return details
+    matches = table.cells.drop_duplicates("item").set_index("item")["match"]
+    films = details.reindex(columns=["title", "year"]).assign(match=matches).fillna("")
+    wrong = [not _names_film(*film) for film in films.itertuples(index=False)]
+    credits = details.columns.intersection(["directors", "actors"])
+    if lost := int(details.loc[wrong, credits].notna().any(axis=1).sum()):
+        details.loc[wrong, credits] = None
+        intake.notes.append(
+            f"Credits are dropped for {counted(lost, 'movie')} whose Rotten Tomatoes id does not "
+            "fit the title, as they may be another film's."
+        )
+    return details
+
+
+def _names_film(title: str, year: str, match: str) -> bool:
+    """Ids look like `1068044-jumanji` and `king_kong_2005`."""
+    name = re.sub(r"[_-]+", " ", re.sub(r"^\d{6,}[_-]", "", match))
+    dated = re.fullmatch(r"(.+?) ?((?:19|20)\d\d)", name)
+    return same_film(title, year, name, year) or bool(
+        dated and same_film(title, year, *dated.groups())
+    )
 
 
 def _read_artists(source: Source, intake: Intake) -> Contents:

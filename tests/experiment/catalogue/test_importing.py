@@ -124,3 +124,9 @@ def test_se7en_is_never_shown_as_seven_samurai(command):
 
     assert (tile.dataset.name, tile.year, tile.poster, tile.directors) == ("mended", "1995", "", "")
     assert tile.title.startswith("Seven")
+    # HetRec has the right title for Blade Runner, and the director of Replikator.
+    directors = Item.objects.filter(dataset__name="mended", external_id__in=["2", "541"])
+    assert dict(directors.values_list("title", "directors")) == {
+        "Jumanji": "Joe Johnston",
+        "Blade Runner": "",
+    }
