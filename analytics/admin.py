@@ -1,14 +1,12 @@
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 
 from analytics import reports
 from analytics.models import Analysis
 from experiment.studies.models import Study
 from experiment.workbench.model_admin import PagesAdmin
-from experiment.workbench.pages import page_about, render_page
+from experiment.workbench.pages import attachment, page_about, render_page
 
 
 def results(request: HttpRequest, study: Study) -> HttpResponse:
@@ -17,9 +15,8 @@ def results(request: HttpRequest, study: Study) -> HttpResponse:
     finished_only = "finished" in request.GET
     analysis = Analysis.objects.filter(study=study, finished_only=finished_only).first()
     if analysis and "download" in request.GET:
-        name = content_disposition_header(True, f"{slugify(study.name)}-results.html")
         html = presentation.standalone_html(analysis)
-        return HttpResponse(html, headers={"Content-Disposition": name})
+        return attachment(f"{study.name}-results.html", "text/html; charset=utf-8", html)
 
     inputs = reports.inputs_of(study)
     outdated = analysis is None or analysis.inputs != inputs

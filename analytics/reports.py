@@ -3,9 +3,9 @@
 from importlib.metadata import version
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Count
 from django.urls import reverse
-from django.utils import timezone
 
 from analytics.models import Analysis
 from experiment.jobs import queue
@@ -20,15 +20,15 @@ VERSION = version("tagseed")
 
 def inputs_of(study: Study) -> dict[str, Any]:
     """What a result depends on."""
-    answered = Task.objects.filter(participant__study=study, answered_at__isnull=False)
     return {
         "version": VERSION,
+        "revision": study.revision,
         "seed": study.seed,
         "corpus": study.corpus.digest,
         "genome": study.genome.digest if study.genome else None,
         "protocol": study.settings,
-        "pages": answered.count(),
-        **study.participants.aggregate(
+        "pages": Task.objects.counted(study).count(),
+        **study.participants.filter(exclusion="").aggregate(
             enrolled=Count("id"),
             declined=Count("declined_at"),
             started=Count("started_at"),
@@ -45,11 +45,14 @@ def report_on(study: Study, finished_only: bool = False, progress: Progress = si
     # Read first, so that an answer arriving meanwhile leaves this analysis out of date.
     inputs = inputs_of(study)
     result = compare_conditions(study, finished_only, progress)
-    return Analysis.objects.update_or_create(
-        study=study,
-        finished_only=finished_only,
-        defaults={"inputs": inputs, "result": result, "created_at": timezone.now()},
-    )[0]
+    with transaction.atomic():
+        if (current := study.locked()).revision == study.revision:
+            Analysis.objects.filter(study=study, finished_only=finished_only).delete()
+            return Analysis.objects.create(
+                study=study, finished_only=finished_only, inputs=inputs, result=result
+            )
+    # Someone withdrew or was excluded meanwhile.
+    return report_on(current, finished_only, progress)
 
 
 def refresh(study: Study, finished_only: bool, owner: Any) -> Job:

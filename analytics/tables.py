@@ -63,9 +63,11 @@ def condition_tables(result: dict[str, Any]) -> dict[str, Table]:
                 "Ideal items tagged": lambda arm: _span(arm["coverage"], ".0%"),
                 "Pages with a reserve tag": _cell("replaced_pages"),
                 "Their applications": _cell("replaced_applications"),
+                "Pages skipped": _cell("skipped_pages"),
             },
             "Efficiency also rises when votes pile up on one pair, so read it beside the new "
-            "pairs. A reserve tag stands in for one whose items have all retired.",
+            "pairs. A reserve tag stands in for one whose items have all retired; with "
+            "no reserve, the page is skipped.",
         ),
         "people": table(
             "Participation",
@@ -75,8 +77,11 @@ def condition_tables(result: dict[str, Any]) -> dict[str, Table]:
                 "Started": _cell("started"),
                 "Finished": _cell("finished"),
                 "Not finished": _cell("unfinished"),
+                "Excluded": _cell("excluded"),
+                "Withdrew": _cell("withdrawn"),
             },
-            "Finished means that every tag was answered.",
+            "Finished means that every page shown was answered. People who were excluded or "
+            "withdrew count in no other figure but enrolment.",
         ),
     }
 
@@ -85,6 +90,7 @@ def notes(result: dict[str, Any]) -> list[str]:
     return [
         *(["The participants are simulated, and so are these gains."] * result["simulated"]),
         *(["Only those who finished are counted."] * result["finished_only"]),
+        *result["shortfalls"],
         *(caveat["note"] for caveat in result["provenance"]),
         *(f"{arm} is left out. {why}" for arm, why in result["left_out"].items()),
     ]

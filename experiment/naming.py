@@ -1,17 +1,19 @@
 from typing import ClassVar, Self
 
+from django.conf import settings
 from django.db import models
 
 from seeding.errors import InputError
 
 
 class Named(models.Model):
-    """Something that commands find by a name of the researcher's choosing."""
+    """Something that commands find by its name, and that is shared with chosen researchers."""
 
     NAME_LENGTH = 100
     CREATED_BY: ClassVar[str]  # the command that makes one
 
     name = models.CharField(max_length=NAME_LENGTH, unique=True)
+    researchers = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True, related_name="+")
 
     class Meta:
         abstract = True

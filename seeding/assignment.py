@@ -7,8 +7,10 @@ from random import Random
 from seeding.protocol import PERSONALIZED, Protocol
 
 
-def open_arms(strategies: Sequence[str], has_history: bool) -> list[str]:
-    return [strategy for strategy in strategies if has_history or strategy != PERSONALIZED]
+def open_arms(strategies: Sequence[str], has_history: bool, protocol: Protocol) -> list[str]:
+    """Personalized needs tags of one's own, either applied in the past or named at the start."""
+    has_tags = has_history or protocol.known_tags_offered
+    return [strategy for strategy in strategies if has_tags or strategy != PERSONALIZED]
 
 
 def assign(
@@ -30,7 +32,7 @@ def assign(
         people = [place for place, history in enumerate(histories) if history == stratum]
         rng.shuffle(people)
         counted = (False, True) if protocol.equal_totals else (stratum,)
-        while people and (choices := open_arms(strategies, stratum)):
+        while people and (choices := open_arms(strategies, stratum, protocol)):
             size = {arm: sum(sizes[arm, history] for history in counted) for arm in choices}
             block = [arm for arm in choices if size[arm] == min(size.values())]
             for arm in rng.sample(block, min(len(block), len(people))):

@@ -34,9 +34,19 @@ class Protocol:
     similar_tags: int = 50
 
     equal_totals: bool = False
+    # How many tags to ask people without history whether they know; 0 leaves the step out.
+    known_tags_offered: int = 0
+
+    mark_unseen: bool = False
+    attention_checks: int = 0
+    fast_seconds: float = 0  # a median time per page below this is flagged
 
     def members_needed(self, estimated: bool) -> int:
         return self.min_members_estimated if estimated else self.min_members
+
+    def checks_due(self, answered: int, pages: int) -> int:
+        """How many attention checks have come by then. They are spread evenly among the pages."""
+        return min(answered * (self.attention_checks + 1) // pages, self.attention_checks)
 
 
 # The protocol with every departure from Kumar et al. turned off.
@@ -44,7 +54,7 @@ PAPER = Protocol(
     min_applications=1,
     min_members=1,
     min_members_estimated=1,
-    min_offerable=0,
+    min_offerable=1,
     replace_spent_tags=False,
     hold_minutes=0,
     equal_totals=True,

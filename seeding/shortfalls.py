@@ -22,7 +22,14 @@ def shortfalls(candidates: Candidates, rankings: Mapping[str, Sequence[Pick]]) -
     short = [f"{arm} ({len(picks)})" for arm, picks in rankings.items() if len(picks) < wanted]
     if found and short:
         sentences.append(f"Fewer than {wanted} tags, and so fewer pages: {', '.join(short)}.")
+    excluded = candidates.protocol.excluded_tags
+    places = candidates.folksonomy.tag_positions(excluded)
+    if unknown := [repr(tag) for tag, place in zip(excluded, places, strict=True) if place < 0]:
+        sentences.append(f"Excluded, but not a tag of this data set: {', '.join(unknown[:10])}.")
+    offerable, tiles = np.diff(candidates.offerable.indptr), candidates.protocol.items_per_page
     for arm, picks in rankings.items():
+        if thin := sum(offerable[pick.tag] < tiles for pick in picks[:wanted]):
+            sentences.append(f"{arm} has {thin} tags with fewer than {tiles} tiles to show.")
         if widened := sum(pick.filled for pick in picks[:wanted]):
             sentences.append(f"{arm} had to take {widened} tags from below its band of use.")
     return sentences

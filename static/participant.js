@@ -44,8 +44,15 @@ function rememberChoices(form) {
 function enhanceTiles(form) {
   const boxes = [...form.querySelectorAll(".tile > input")];
   const button = form.querySelector(".go");
+  // The second half of a double click must not answer a page that nobody has read.
+  let justArrived = true;
+  setTimeout(() => {
+    justArrived = false;
+    sayWhatItDoes();
+  }, 600);
   const sayWhatItDoes = () => {
     const picked = boxes.filter((box) => box.checked).length;
+    button.disabled = justArrived && !picked;
     const noun = button.dataset.noun + (picked === 1 ? "" : "s");
     button.textContent = picked ? `Continue with ${picked} ${noun}` : "None of these fit";
     button.classList.toggle("none", !picked);
@@ -64,7 +71,7 @@ function enhanceTiles(form) {
     event.preventDefault();
     if (event.repeat) return; // a key held down must not answer page after page
     if (box) box.click();
-    else form.requestSubmit(button);
+    else button.click();
   });
 }
 

@@ -10,6 +10,13 @@ addEventListener("click", (event) => {
   if (event.target.matches("input.link")) event.target.select();
 });
 
+// The theme listens on every file input, and expects markup of its own around it.
+addEventListener(
+  "change",
+  (event) => event.target.matches(".bench [type=file]") && event.stopPropagation(),
+  { capture: true },
+);
+
 async function follow(panel) {
   try {
     const job = await (await fetch(panel.dataset.job)).json();

@@ -46,7 +46,7 @@ class Tab:
 
     @property
     def tiles(self):
-        return [box["value"] for box in self.page.find_all("input", type="checkbox")]
+        return [box["value"] for box in self.page.select(".tile input")]
 
     @property
     def ticked(self):

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from django.db.models import Count
+from django.db.models import Count, Q
 
 from experiment.catalogue import store
 from experiment.studies.models import Condition, Study, Task
@@ -13,6 +13,7 @@ from seeding.inference import gain_interval
 from seeding.information import Additions, entropies
 from seeding.progress import Progress
 
+_FUNNEL = ("enrolled", "declined", "started", "finished", "excluded", "withdrawn")
 _PAGE = {
     "participant__number": "participant",
     "participant__finished_at": "finished_at",
@@ -26,7 +27,7 @@ _PAGE = {
 def compare_conditions(study: Study, finished_only: bool, progress: Progress) -> dict[str, Any]:
     progress(0, "Reading the answers")
     folksonomy = store.open_corpus(study.corpus).folksonomy
-    tasks = Task.objects.filter(participant__study=study, answered_at__isnull=False)
+    tasks = Task.objects.counted(study)
     if finished_only:
         tasks = tasks.filter(participant__finished_at__isnull=False)
     pages = pd.DataFrame(
@@ -38,14 +39,17 @@ def compare_conditions(study: Study, finished_only: bool, progress: Progress) ->
         columns=["tag", "ideal", "current"],
     ).set_index("tag")
 
+    counted = Q(participants__exclusion="")
     arms = (
         study.conditions.filter(left_out="")
         .order_by("pk")
         .annotate(
             enrolled=Count("participants"),
             declined=Count("participants__declined_at"),
-            started=Count("participants__started_at"),
-            finished=Count("participants__finished_at"),
+            started=Count("participants__started_at", filter=counted),
+            finished=Count("participants__finished_at", filter=counted),
+            excluded=Count("participants", filter=~counted),
+            withdrawn=Count("participants__withdrawn_at"),
         )
     )
     conditions = {}
@@ -59,6 +63,7 @@ def compare_conditions(study: Study, finished_only: bool, progress: Progress) ->
             **_funnel(arm),
             **_gains(folksonomy, before, own, rng),
             "coverage": _coverage(own, ideal),
+            "skipped_pages": _skipped_pages(arm, own),
             "replaced_pages": int((own["replaces"] != "").sum()),
             "replaced_applications": len(_applications(own[own["replaces"] != ""])),
         }
@@ -69,6 +74,7 @@ def compare_conditions(study: Study, finished_only: bool, progress: Progress) ->
         "study": study.name,
         "simulated": study.simulated,
         "provenance": study.provenance,
+        "shortfalls": study.shortfalls,
         "finished_only": finished_only,
         "efficiency_before": before,
         "efficiency_after": None if gain is None else before + gain,
@@ -85,8 +91,14 @@ def _applications(pages: pd.DataFrame) -> pd.DataFrame:
 
 
 def _funnel(arm: Condition) -> dict[str, int]:
-    counts = {name: getattr(arm, name) for name in ("enrolled", "declined", "started", "finished")}
+    counts = {name: getattr(arm, name) for name in _FUNNEL}
     return counts | {"unfinished": counts["started"] - counts["finished"]}
+
+
+def _skipped_pages(arm: Condition, pages: pd.DataFrame) -> int:
+    """Among those who finished: planned, but with no item left to show and no reserve."""
+    plans = arm.participants.filter(finished_at__isnull=False, exclusion="").values_list("plan")
+    return sum(len(plan) for (plan,) in plans.iterator()) - int(pages["finished_at"].count())
 
 
 def _gains(

@@ -44,5 +44,7 @@ class JobAdmin(PagesAdmin):
         return render_to_string("workbench/state.html", {"of": job})
 
     def detail(self, job: Job) -> str:
+        if job.scheduled:
+            return f"Due {job.due_at:%d %b %Y, %H:%M %Z}"
         running = job.state == Job.State.RUNNING
         return f"{job.share_done:.0%}, {job.step}" if running else job.error[:120]

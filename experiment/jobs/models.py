@@ -59,6 +59,10 @@ class Job(models.Model):
         return self.state in self.RETRYABLE
 
     @property
+    def scheduled(self) -> bool:
+        return self.state == self.State.QUEUED and self.due_at > timezone.now()
+
+    @property
     def overdue(self) -> bool:
         """Whether it has waited so long that there may be no worker."""
         waited = (timezone.now() - self.due_at).total_seconds()

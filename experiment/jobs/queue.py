@@ -3,6 +3,7 @@
 import logging
 import zlib
 from collections.abc import Callable
+from datetime import datetime
 from typing import Any
 
 from django.conf import settings
@@ -14,33 +15,51 @@ from experiment.jobs.models import Job
 
 logger = logging.getLogger(__name__)
 
+Work = Callable[..., str | None]
+
+
+class Again(BaseException):
+    """Raised by a job to let others have the worker. It runs again at `at`, or after them."""
+
+    def __init__(self, at: datetime | None = None, step: str = "") -> None:
+        self.at, self.step = at, step
+
 
 def enqueue(
-    function: Callable[..., str | None],
+    function: Work,
     *,
     title: str,
     subject: str,
     owner: Any = None,
+    due_at: datetime | None = None,
     **given: Any,
 ) -> Job:
-    """Have a worker call `function(progress=..., **given)`, unless that is already waiting.
+    """Have a worker call `function(progress=..., **given)`, now or at `due_at`.
 
-    The function may run twice, and may return a link to what it made.
+    If that work is already waiting for this subject, it is moved to the new time. The function
+    may run twice, and may return a link to what it made.
     """
-    job, created = Job.objects.get_or_create(
-        function=f"{function.__module__}.{function.__qualname__}",
+    details = {"title": title[:200], "arguments": given, "owner": owner}
+    job, _ = Job.objects.update_or_create(
+        function=_name(function),
         subject=subject,
         state=Job.State.QUEUED,
-        defaults={"title": title[:200], "arguments": given, "owner": owner},
+        defaults=details | {"due_at": due_at or timezone.now()},
     )
-    if created:
-        transaction.on_commit(lambda: announce([job.pk]))
+    transaction.on_commit(announce)
     return job
 
 
-def latest(function: Callable[..., str | None], subject: str) -> Job | None:
-    name = f"{function.__module__}.{function.__qualname__}"
-    return Job.objects.filter(function=name, subject=subject).first()
+def latest(function: Work, subject: str) -> Job | None:
+    return Job.objects.filter(function=_name(function), subject=subject).first()
+
+
+def unschedule(function: Work, subject: str) -> None:
+    Job.objects.filter(function=_name(function), subject=subject, state=Job.State.QUEUED).delete()
+
+
+def _name(function: Work) -> str:
+    return f"{function.__module__}.{function.__qualname__}"
 
 
 def due() -> QuerySet[Job]:
@@ -59,20 +78,19 @@ def retry(job: Job) -> None:
     requeue(Job.objects.filter(pk=job.pk, state__in=Job.RETRYABLE))
 
 
-def requeue(row: QuerySet[Job]) -> None:
+def requeue(row: QuerySet[Job], **changes: Any) -> None:
     fresh = {"cancelling": False, "share_done": 0, "step": "", "error": "", "ended_at": None}
     try:
         with transaction.atomic():
-            ids = list(row.values_list("pk", flat=True))
-            row.update(state=Job.State.QUEUED, due_at=timezone.now(), **fresh)
-            transaction.on_commit(lambda: announce(ids))
+            row.update(state=Job.State.QUEUED, **fresh | {"due_at": timezone.now()} | changes)
+            transaction.on_commit(announce)
     except IntegrityError:
-        row.update(state=Job.State.CANCELLED, error="The same work is already waiting.")
+        row.update(state=Job.State.CANCELLED, step="The same work is already waiting.")
 
 
-def announce(ids: list[int]) -> None:
-    """Put the ids on Redis, if there is one. What is lost here, a worker's sweep puts back."""
-    if not (settings.REDIS_URL and ids):
+def announce() -> None:
+    """Put due jobs on Redis, if there is one and they are not there already."""
+    if not settings.REDIS_URL:
         return
     import django_rq
     from redis import RedisError
@@ -81,8 +99,9 @@ def announce(ids: list[int]) -> None:
         queue = django_rq.get_queue(settings.JOB_QUEUE)
         listed = set(queue.job_ids)
         prefix = f"tagseed-{zlib.crc32(settings.JOB_QUEUE.encode())}"
-        for pk in ids:
-            if (entry := f"{prefix}-{pk}") not in listed:
+        for pk, at in due().values_list("pk", "due_at"):
+            # Named by the time too, since a job may be due again while its last entry is running.
+            if (entry := f"{prefix}-{pk}-{at:%H%M%S%f}") not in listed:
                 queue.enqueue("experiment.jobs.runner.run", pk, job_id=entry, result_ttl=0)
     except RedisError as error:
-        logger.warning("Redis is away, so the job will wait for it: %s", error)
+        logger.warning("Redis is away, so jobs will wait for it: %s", error)

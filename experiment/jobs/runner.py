@@ -67,6 +67,12 @@ def run(job_id: int) -> None:
     try:
         link = import_string(job.function)(progress=heartbeat.progress, **job.arguments)
         outcome = {"state": Job.State.DONE, "share_done": 1, "link": link or ""}
+    except queue.Again as again:
+        # Giving way is no failed attempt.
+        resume = {"due_at": again.at or timezone.now(), "attempts": 0, **heartbeat.latest}
+        claim.filter(cancelling=True).update(state=Job.State.CANCELLED, ended_at=timezone.now())
+        queue.requeue(claim, **resume | {"step": again.step})
+        return
     except Cancelled:
         outcome = {"state": Job.State.CANCELLED}
     except InputError as error:

@@ -41,8 +41,7 @@ def run_due() -> None:
 def sweep() -> None:
     """Bring back jobs whose worker died or whose queue entry was lost."""
     runner.recover_abandoned()
-    if settings.REDIS_URL:
-        queue.announce(list(queue.due().values_list("pk", flat=True)))
+    queue.announce()
 
 
 def _keep_sweeping(parent: int | None) -> None:

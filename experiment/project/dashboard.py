@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.http import HttpRequest
+from django.utils import timezone
 
 from experiment.catalogue.models import Dataset
 from experiment.jobs.models import Job
@@ -14,5 +15,7 @@ def add_overview(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any
         "title": "Home",
         "studies": visible(request, Study)[:6],
         "datasets": visible(request, Dataset)[:6],
-        "jobs": visible(request, Job).filter(state__in=Job.UNFINISHED)[:5],
+        "jobs": visible(request, Job).filter(state__in=Job.UNFINISHED, due_at__lte=timezone.now())[
+            :5
+        ],
     }

@@ -47,7 +47,12 @@ def set_up_demo(data: str | None, metadata: Path | None, progress: Progress) -> 
     dataset = _dataset(data, metadata, part_of(progress, 0, 0.3))
     stem = "demo" if data is None else f"demo-{dataset.name}"
 
-    participant = next(_unused_participants(stem, dataset, part_of(progress, 0.3, 0.8)))
+    try:
+        participant = next(_unused_participants(stem, dataset, part_of(progress, 0.3, 0.8)))
+    except InputError:
+        if not Study.objects.filter(dataset=dataset).exists():
+            store.delete_dataset(dataset)
+        raise
     study = participant.study
 
     progress(0.8, "Simulating a finished study")
@@ -77,9 +82,7 @@ def _unused_participants(stem: str, dataset: Dataset, progress: Progress) -> Ite
 def _dataset(data: str | None, metadata: Path | None, progress: Progress) -> Dataset:
     if data is None and metadata:
         raise InputError("--metadata describes the items of --data. Give both, or neither.")
-    # Known again by what was asked for, since another data set may have taken the name.
-    asked = [str(Path(part).resolve()) for part in (data, metadata) if part]
-    request = sha256("\n".join(asked).encode()).hexdigest()
+    request = _fingerprint([Path(part) for part in (data, metadata) if part])
     if earlier := Dataset.objects.filter(summary__demo=request).first():
         return earlier
     stem = Path(data).resolve().stem[:60] if data else "sample"
@@ -92,6 +95,13 @@ def _dataset(data: str | None, metadata: Path | None, progress: Progress) -> Dat
     dataset.summary["demo"] = request
     dataset.save(update_fields=["summary"])
     return dataset
+
+
+def _fingerprint(sources: list[Path]) -> str:
+    """Knows an earlier import again, but not once its files have changed."""
+    files = [path for one in sources for path in (one, *sorted(one.rglob("*"))) if path.is_file()]
+    state = [(path.stat().st_size, path.stat().st_mtime_ns) for path in files]
+    return sha256(repr(([one.resolve() for one in sources], state)).encode()).hexdigest()
 
 
 def _numbered(stem: str) -> Iterator[str]:

@@ -30,9 +30,11 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "experiment.accounts",
     "experiment.jobs",
     "experiment.catalogue",
     "experiment.studies",
+    "experiment.campaigns",
     "analytics",
     "experiment.project",
 ]

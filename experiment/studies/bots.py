@@ -73,5 +73,7 @@ def _store_pages(study: Study, condition: int, answers: dict[Participant, list[P
             )
         person.plan = [page.planned for page in pages]
         person.finished_at = person.surveyed_at = clock
+        person.step, person.median_seconds = Participant.Step.DONE, _PAGE_TIME.total_seconds()
     Task.objects.bulk_create(tasks)
-    Participant.objects.bulk_update(answers, ["plan", "started_at", "finished_at", "surveyed_at"])
+    changed = ["plan", "step", "median_seconds", "started_at", "finished_at", "surveyed_at"]
+    Participant.objects.bulk_update(answers, changed)

@@ -2,75 +2,145 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
+from random import Random
 
+import numpy as np
 from django.db import transaction
-from django.db.models import Count, Max
 
 from experiment.catalogue import store
-from experiment.studies.models import Participant, Study
-from seeding.assignment import assign
+from experiment.studies import arms
+from experiment.studies.models import Participant, Study, Wave
+from experiment.studies.models.design import new_seed
+from experiment.studies.models.people import keyed_hash
 from seeding.errors import InputError
-from seeding.protocol import PERSONALIZED
+from seeding.folksonomy import NO_MEMBER, Folksonomy
 from seeding.readers.people import Person
-
-NO_HISTORY = "Nobody enrolled has tagging history in this data set."
 
 
 @dataclass(frozen=True)
-class Wave:
+class Sample:
+    """Which of the people not yet enrolled to draw, without replacement."""
+
+    size: int | None = None  # all of them, if None
+    active_since: date | None = None
+    seed: int | None = None
+
+
+@dataclass(frozen=True)
+class Enrolment:
     participants: list[Participant]
     notes: list[str]
 
 
-def enrol(study: Study, people: Sequence[Person]) -> Wave:
-    """Personalized's people still need their seed sets afterwards."""
-    taggers = set(store.open_corpus(study.corpus).folksonomy.members)
+def enrol(
+    study: Study,
+    people: Sequence[Person] | None,
+    *,
+    source: str = "a list",
+    sample: Sample | None = None,
+    notes: Sequence[str] = (),
+) -> Enrolment:
+    """Enrol a wave from a list or, given None, from the data set's members, who have no address.
+
+    Personalized's people still need their seed sets afterwards. `notes` are the list reader's.
+    """
+    folksonomy = store.open_corpus(study.corpus).folksonomy
+    if people is None:
+        if not folksonomy.members:
+            raise InputError("This data set names no members to sample. Upload a list instead.")
+        people = [Person("", member) for member in folksonomy.members]
     with transaction.atomic():
         study = study.locked()
         if study.genome_id is None:
             raise InputError("People can be enrolled once the seed sets are chosen.")
         if study.state == Study.State.CLOSED:
             raise InputError("The study is closed. Open it again to add people.")
+        addressed = give_addresses(study, people)
         new = _not_yet_enrolled(study, people)
-        arms = {arm.strategy: arm for arm in study.conditions.filter(left_out__in=["", NO_HISTORY])}
-        last = study.participants.aggregate(last=Max("number"))["last"] or 0
-        histories = [person.member in taggers for person in new]
-        rng = study.rng("assignment", last)
-        strategies = assign(histories, list(arms), arm_sizes(study), study.protocol, rng)
-        placed = [entry for entry in zip(new, histories, strategies, strict=True) if entry[2]]
-        participants = Participant.objects.bulk_create(
+        wave = Wave(study=study, number=study.waves.count() + 1, source=source[:300])
+        drawn = _draw(new, sample, folksonomy, wave) if sample else new
+
+        taggers = set(folksonomy.members)
+        arrivals = [
             Participant(
-                study=study,
-                number=number,
-                condition=arms[strategy or ""],
+                wave=wave,
                 email=person.email,
                 name=person.name,
                 member=person.member,
-                has_history=history,
+                has_history=person.member in taggers,
             )
-            for number, (person, history, strategy) in enumerate(placed, last + 1)
-        )
-        if personalized := arms.get(PERSONALIZED):
-            anyone = study.participants.filter(has_history=True).exists()
-            personalized.left_out = "" if anyone else NO_HISTORY
-            personalized.save(update_fields=["left_out"])
+            for person in drawn
+        ]
+        placed = arms.place(study, arrivals)
+        counts = {
+            "Already enrolled, and now given an address": addressed,
+            "Already enrolled or withdrawn": len(people) - len(new) - addressed,
+            "Not enrolled, as the only arm needs tagging history": len(drawn) - len(placed),
+            "Enrolled with a member id that has no tags in this data set": sum(
+                bool(person.member) and not person.has_history for person in placed
+            ),
+        }
+        wave.size = len(placed)
+        wave.notes = [*notes, *(f"{what}: {n:,}." for what, n in counts.items() if n)]
+        if placed:
+            wave.save()
+            Participant.objects.bulk_create(placed)
+        arms.note_who_can_enter(study)
+    return Enrolment(placed, wave.notes)
 
-    unknown = sum(bool(person.member) and not history for person, history, _ in placed)
-    counts = {
-        "Already enrolled, and left as they were": len(people) - len(new),
-        "Not enrolled, as the only arm needs tagging history": len(new) - len(placed),
-        "Enrolled with a member id that has no tags in this data set": unknown,
-    }
-    return Wave(participants, [f"{what}: {n:,}." for what, n in counts.items() if n])
+
+def _draw(people: list[Person], sample: Sample, folksonomy: Folksonomy, wave: Wave) -> list[Person]:
+    """Records on the wave how it was drawn."""
+    if since := sample.active_since:
+        if np.isnat(folksonomy.time).all():
+            raise InputError("This data set has no times, so it cannot tell who was active.")
+        recent = set(folksonomy.member[folksonomy.time >= np.datetime64(since)].tolist())
+        active = {folksonomy.members[member] for member in recent - {NO_MEMBER}}
+        people = [person for person in people if person.member in active]
+    size = len(people) if sample.size is None else sample.size
+    if not 0 < size <= len(people):
+        who = f"tagged since {since:%d %B %Y} and are" if since else "are"
+        raise InputError(f"Only {len(people):,} people {who} not yet enrolled. Ask for fewer.")
+    wave.seed = new_seed() if sample.seed is None else sample.seed
+    wave.population, wave.active_since = len(people), since
+    # Sorted, so that the seed alone decides, whatever the order of the file.
+    return Random(wave.seed).sample(sorted(people, key=lambda one: (one.member, one.email)), size)
 
 
-def arm_sizes(study: Study) -> dict[tuple[str, bool], int]:
-    """People by strategy and by whether they have tagging history."""
-    rows = study.participants.values_list("condition__strategy", "has_history")
-    return {(strategy, history): n for strategy, history, n in rows.annotate(Count("id"))}
+@transaction.atomic
+def give_addresses(study: Study, people: Sequence[Person]) -> int:
+    """Members who were sampled from the data set get theirs from a later list. Gives how many."""
+    study = study.locked()
+    taken = _known(study, "email") | {""}
+    erased = _erased(study)
+    listed = {one.member: one for one in people if one.member and one.email not in taken}
+    found = [
+        participant
+        for participant in study.participants.filter(email="").exclude(member="")
+        if (person := listed.get(participant.member)) and keyed_hash(person.email) not in erased
+    ]
+    for participant in found:
+        participant.email = listed[participant.member].email
+        participant.name = listed[participant.member].name
+    return Participant.objects.bulk_update(found, ["email", "name"], batch_size=200)
 
 
 def _not_yet_enrolled(study: Study, people: Sequence[Person]) -> list[Person]:
-    emails = set(study.participants.values_list("email", flat=True)) - {""}
-    members = set(study.participants.values_list("member", flat=True)) - {""}
-    return [one for one in people if one.email not in emails and one.member not in members]
+    emails, members, erased = _known(study, "email"), _known(study, "member"), _erased(study)
+    return [
+        one
+        for one in people
+        if one.email not in emails
+        and one.member not in members
+        and not (erased and erased & {keyed_hash(one.email), keyed_hash(one.member)})
+    ]
+
+
+def _known(study: Study, field: str) -> set[str]:
+    return set(study.participants.values_list(field, flat=True)) - {""}
+
+
+def _erased(study: Study) -> set[str]:
+    withdrawn = study.participants.exclude(withdrawn_at=None)
+    return {key for keys in withdrawn.values_list("erased", flat=True) for key in keys}

@@ -8,11 +8,13 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from experiment.catalogue.models import Dataset
-from experiment.studies import texts
+from experiment.studies import arms, texts
 from experiment.studies.models import Condition, Participant, Question, SeedSet, Study
 from experiment.studies.models.design import new_seed
 from seeding.errors import InputError
 from seeding.protocol import PERSONALIZED, STRATEGY_LABELS, Protocol
+
+TEXT_FIELDS = ("title", "researcher", "contact", "consent", "instructions", "thanks")
 
 
 @transaction.atomic
@@ -41,12 +43,47 @@ def create_study(
         simulated=simulated,
         **texts.default_texts(dataset.noun),
     )
+    _set_conditions(study, strategies)
+    set_questions(study, texts.default_questions(dataset.noun))
+    record_consent(study)
+    return study
+
+
+@transaction.atomic
+def clone_study(study: Study, name: str, dataset: Dataset) -> Study:
+    """A draft with the same design and texts, a new seed and no people."""
+    strategies = study.conditions.values_list("strategy", flat=True)
+    clone = create_study(name, dataset, strategies, protocol=study.protocol)
+    for field in (*TEXT_FIELDS, "time_zone"):
+        setattr(clone, field, getattr(study, field))
+    clone.cloned_from = study
+    clone.save()
+    clone.consents.all().delete()
+    record_consent(clone)
+    set_questions(clone, [question.text for question in study.questions.all()])
+    return clone
+
+
+@transaction.atomic
+def save_texts(study: Study) -> None:
+    study.save(update_fields=TEXT_FIELDS)
+    record_consent(study)
+
+
+def record_consent(study: Study) -> None:
+    """Keep the consent page as it now reads, if that is not its latest version already."""
+    page = {"text": study.consent, "researcher": study.researcher, "contact": study.contact}
+    versions = study.consents.count()
+    if not study.consents.filter(version=versions, **page).exists():
+        study.consents.create(version=versions + 1, **page)
+
+
+def _set_conditions(study: Study, strategies: Iterable[str]) -> None:
     chosen = set(strategies)
+    study.conditions.all().delete()
     Condition.objects.bulk_create(
         Condition(study=study, strategy=name) for name in STRATEGY_LABELS if name in chosen
     )
-    set_questions(study, texts.default_questions(dataset.noun))
-    return study
 
 
 @transaction.atomic
@@ -60,16 +97,31 @@ def set_questions(study: Study, questions: Iterable[str]) -> None:
 
 
 @transaction.atomic
-def change_protocol(study: Study, protocol: Protocol) -> None:
+def change_protocol(study: Study, protocol: Protocol, strategies: Iterable[str]) -> None:
     """The seed sets go, and must be chosen again. People keep their arms."""
     _require_draft(study)
+    if set(strategies) != set(study.conditions.values_list("strategy", flat=True)):
+        if study.participants.exists():
+            raise InputError("People are assigned, so the conditions are fixed. Clone the study.")
+        _set_conditions(study, strategies)
     SeedSet.objects.filter(condition__study=study).delete()
     study.seed_tags.all().delete()
     Study.objects.filter(pk=study.pk).update(settings=asdict(protocol), genome=None, shortfalls=[])
 
 
+@transaction.atomic
+def remove_everyone(study: Study) -> None:
+    """For a wrong list. All at once, since removing chosen people would bias the assignment."""
+    _require_draft(study)
+    study.waves.all().delete()
+    study.conditions.filter(left_out=arms.NO_HISTORY).update(left_out="")
+
+
 def lacking_seed_sets(study: Study) -> QuerySet[Participant]:
-    return study.participants.filter(condition__strategy=PERSONALIZED, seed_set=None)
+    """People without history get theirs when they say which tags they know."""
+    return study.participants.filter(
+        condition__strategy=PERSONALIZED, has_history=True, withdrawn_at=None, seed_set=None
+    )
 
 
 def obstacle_to_opening(study: Study) -> str:
@@ -78,8 +130,8 @@ def obstacle_to_opening(study: Study) -> str:
         return "A simulated study cannot take real participants."
     if study.genome_id is None or lacking_seed_sets(study).exists():
         return "The seed sets are not chosen yet."
-    if not study.participants.exists():
-        return "Nobody is enrolled yet."
+    if not (study.joinable or study.participants.exists()):
+        return "Nobody is enrolled yet, and the open link is off."
     for condition in study.conditions.exclude(left_out=""):
         if condition.participants.exists():
             return f"{condition} has people but no tags to show them. Loosen the protocol."
@@ -93,16 +145,19 @@ def open_study(study: Study) -> None:
     if obstacle := obstacle_to_opening(current):
         raise InputError(f"The study cannot open. {obstacle}")
     study.state, study.closed_at = Study.State.OPEN, None
-    study.opened_at = current.opened_at or timezone.now()
-    study.save(update_fields=["state", "opened_at", "closed_at"])
+    now = timezone.now()
+    study.opened_at, study.opens_at = current.opened_at or now, None
+    study.closes_at = current.closes_at if current.closes_at and current.closes_at > now else None
+    study.save(update_fields=["state", "opened_at", "closed_at", "opens_at", "closes_at"])
+    arms.note_who_can_enter(current)
 
 
 def close_study(study: Study) -> None:
     still_open = Study.objects.filter(pk=study.pk, state=Study.State.OPEN)
-    still_open.update(state=Study.State.CLOSED, closed_at=timezone.now())
+    still_open.update(state=Study.State.CLOSED, closed_at=timezone.now(), closes_at=None)
     study.refresh_from_db()
 
 
 def _require_draft(study: Study) -> None:
     if not study.locked().is_draft:
-        raise InputError("The study has opened, so its protocol and survey are locked.")
+        raise InputError("The study has opened, so its protocol, survey and assignment are locked.")

@@ -8,6 +8,7 @@ from django.http import HttpResponse, QueryDict
 from django.template.loader import render_to_string
 
 from experiment.catalogue.models import Item
+from experiment.studies import arrival
 from experiment.studies.models import Response, Study
 
 # For the time promised on the consent page.
@@ -27,7 +28,15 @@ def consent_page(study: Study, **context: Any) -> HttpResponse:
     questions = study.questions.count()
     tiles = tags * study.protocol.items_per_page
     minutes = ceil((tiles * _SECONDS_A_TILE + questions * _SECONDS_A_QUESTION) / 60)
-    return page("consent", study, tags=tags, questions=questions, minutes=minutes, **context)
+    facts = {"tags": tags, "questions": questions, "minutes": minutes}
+    return page("consent", study, consent=study.consents.last(), **context | facts)
+
+
+def known_tags_page(
+    study: Study, posted: QueryDict = _NOTHING_POSTED, **context: Any
+) -> HttpResponse:
+    offered, ticked = arrival.tags_to_offer(study), posted.getlist("known")
+    return page("known_tags", study, offered=offered, ticked=ticked, **context)
 
 
 def tiles_page(
@@ -47,6 +56,8 @@ def tiles_page(
         items=[by_id[item] for item in shown],
         field=ticks_field(position),
         ticked=posted.getlist(ticks_field(position)),
+        unseen_field=study.protocol.mark_unseen and unseen_field(position),
+        unseen=posted.getlist(unseen_field(position)),
         position=position,
         done=position - 1,
         total=total,
@@ -54,9 +65,19 @@ def tiles_page(
     )
 
 
+def check_page(study: Study, shown: Sequence[str], asked: str, **context: Any) -> HttpResponse:
+    by_id = Item.objects.by_id(study.dataset_id, shown)
+    items = [by_id[item] for item in shown]
+    return page("check", study, items=items, asked=by_id[asked], field="check", **context)
+
+
 def ticks_field(position: int) -> str:
     """Named for its page, or a browser might restore one page's ticks onto another."""
     return f"ticks-{position}"
+
+
+def unseen_field(position: int) -> str:
+    return f"unseen-{position}"
 
 
 def survey_page(study: Study, posted: QueryDict = _NOTHING_POSTED, **context: Any) -> HttpResponse:

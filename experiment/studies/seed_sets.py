@@ -1,18 +1,24 @@
 """Running the strategies, and storing what pages need of the result."""
 
+import json
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from django.db import transaction
+from numpy.typing import NDArray
 
 from experiment.catalogue import store
+from experiment.catalogue.models import Snapshot
+from experiment.studies import arms
 from experiment.studies.lifecycle import lacking_seed_sets
-from experiment.studies.models import SeedSet, SeedTag, Study
+from experiment.studies.models import Participant, SeedSet, SeedTag, Study
 from seeding import strategies
 from seeding.candidates import Candidates
 from seeding.errors import InputError
 from seeding.progress import Progress, part_of, silent
+from seeding.protocol import Protocol
 from seeding.shortfalls import shortfalls
 
 # A personal ranking is stored for each person, so it keeps only this many reserves.
@@ -36,19 +42,44 @@ def choose_seed_sets(study: Study, progress: Progress = silent) -> None:
     progress(0.85, "Ranking tags for each person")
     while people := list(lacking_seed_sets(study)[:_PEOPLE_AT_ONCE]):
         histories = strategies.member_histories(candidates, [person.member for person in people])
-        length = study.protocol.tags_per_participant + PERSONAL_RESERVES
-        rankings = strategies.personalized(candidates, histories, length)
-        seed_sets = [
-            SeedSet(
-                condition_id=person.condition_id,
-                participant=person,
-                picks=_stored(candidates, picks),
-            )
-            for person, picks in zip(people, rankings, strict=True)
-        ]
+        seed_sets = _personal_seed_sets(candidates, people, histories)
         with transaction.atomic():
             _lock_unchanged(study)
-            SeedSet.objects.bulk_create(seed_sets, ignore_conflicts=True)
+            # Not for anyone who has withdrawn meanwhile.
+            gone = set(study.participants.exclude(withdrawn_at=None).values_list("pk", flat=True))
+            kept = [one for one in seed_sets if one.participant_id not in gone]
+            SeedSet.objects.bulk_create(kept, ignore_conflicts=True)
+
+
+def seed_set_from_known(participant: Participant, known: Sequence[str]) -> SeedSet:
+    """Personalized, unsaved, for someone whose own tags are those that they say they know."""
+    candidates = candidates_of(participant.study)
+    history = candidates.folksonomy.tag_positions(known)
+    return _personal_seed_sets(candidates, [participant], [history])[0]
+
+
+def candidates_of(study: Study) -> Candidates:
+    """Kept for a while, since a participant is waiting."""
+    if study.genome is None:
+        raise InputError("The seed sets are not chosen yet.")
+    return _kept_candidates(study.corpus.digest, study.genome.digest, json.dumps(study.settings))
+
+
+@lru_cache(maxsize=2)
+def _kept_candidates(corpus: str, genome: str, settings: str) -> Candidates:
+    snapshots = Snapshot(digest=corpus), Snapshot(digest=genome)
+    return store.open_candidates(*snapshots, Protocol(**json.loads(settings)))
+
+
+def _personal_seed_sets(
+    candidates: Candidates, people: Sequence[Participant], histories: Sequence[NDArray[np.integer]]
+) -> list[SeedSet]:
+    length = candidates.protocol.tags_per_participant + PERSONAL_RESERVES
+    rankings = strategies.personalized(candidates, histories, length)
+    return [
+        SeedSet(condition_id=one.condition_id, participant=one, picks=_stored(candidates, picks))
+        for one, picks in zip(people, rankings, strict=True)
+    ]
 
 
 def _store_shared(study: Study, candidates: Candidates) -> None:
@@ -74,14 +105,16 @@ def _store_shared(study: Study, candidates: Candidates) -> None:
         for tag in candidates.tags.tolist()
     ]
     with transaction.atomic():
-        if _lock_unchanged(study).genome_id:
-            return  # another worker was quicker
+        if _lock_unchanged(study).genome_id or set(rankings) != set(study.conditions.all()):
+            return  # another worker was quicker, or new conditions have a job of their own
         SeedTag.objects.bulk_create(seed_tags, batch_size=200)
         for condition, picks in rankings.items():
             SeedSet.objects.create(condition=condition, picks=_stored(candidates, picks))
             condition.left_out = "" if picks else "No tag meets its rule."
             condition.save(update_fields=["left_out"])
         study.save(update_fields=["genome", "provenance", "shortfalls"])
+        if study.participants.exists():
+            arms.note_who_can_enter(study)
 
 
 def _lock_unchanged(study: Study) -> Study:

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from experiment.studies.models import Participant, Response
-from experiment.studies.tagging import StaleStep
+from experiment.studies.tagging import Step, advance
 
 _VALUES = {str(value): value for value in range(1, len(Response.SCALE) + 1)}
 
@@ -22,9 +22,7 @@ def record_survey(participant: Participant, form: Mapping[str, object]) -> None:
     }
     if not set(given.values()) <= set(_VALUES):
         raise ValidationError("Please choose one of the five answers for each statement.")
-    waiting = Participant.objects.filter(pk=participant.pk, surveyed_at=None)
-    if not waiting.update(surveyed_at=timezone.now()):
-        raise StaleStep
+    advance(participant, Step.SURVEY, Step.DONE, surveyed_at=timezone.now())
     Response.objects.bulk_create(
         Response(participant=participant, question=question, value=_VALUES[value])
         for question, value in given.items()

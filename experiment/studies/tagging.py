@@ -6,6 +6,8 @@ A page is dealt when the step before it is posted, so that merely opening a link
 from collections import Counter
 from collections.abc import Collection, Iterator
 from datetime import timedelta
+from statistics import median
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import connection, transaction
@@ -15,6 +17,8 @@ from django.utils import timezone
 from experiment.studies.models import Condition, Participant, SeedSet, SeedTag, Tally, Task
 from seeding import recycling
 from seeding.protocol import PERSONALIZED
+
+Step = Participant.Step
 
 
 class StaleStep(Exception):
@@ -27,49 +31,50 @@ def find(token: str) -> tuple[Participant | None, Task | None]:
     for task in open_pages.select_related("participant__study"):
         return task.participant, task
     participant = Participant.objects.select_related("study").filter(token=token).first()
-    # Asked again, in case another tab consented between the two queries.
-    return participant, open_pages.first() if participant else None
+    # Another tab has moved on between the two queries.
+    return find(token) if participant and participant.step == Step.TAGS else (participant, None)
 
 
-@transaction.atomic
-def start(participant: Participant) -> None:
-    """Record consent and deal the first page."""
+def advance(participant: Participant, leaving: str, to: str, **changes: Any) -> None:
+    """Move on from a step, unless that has happened already. Call it in a transaction."""
+    take_turn(participant)
+    if not Participant.objects.filter(pk=participant.pk, step=leaving).update(step=to, **changes):
+        raise StaleStep
+
+
+def begin_pages(participant: Participant) -> None:
     study = participant.study
-    _take_turn(participant)
     rng = study.rng("pages", participant.number)
     participant.plan = recycling.plan_pages(ranking_of(participant), study.protocol, rng)
-    waiting = Participant.objects.filter(pk=participant.pk, started_at=None)
-    if not waiting.update(started_at=timezone.now(), declined_at=None, plan=participant.plan):
-        raise StaleStep
-    _deal_after(0, participant)
+    Participant.objects.filter(pk=participant.pk).update(plan=participant.plan)
+    deal_after(0, participant)
 
 
-def decline(participant: Participant) -> None:
-    waiting = Participant.objects.filter(pk=participant.pk, started_at=None)
-    if not waiting.update(declined_at=timezone.now()):
-        raise StaleStep
-
-
-def answer(task: Task, ticked: Collection[str]) -> None:
+def answer(task: Task, ticked: Collection[str], unseen: Collection[str] = ()) -> None:
     """Store the ticks, whatever has retired since the page was dealt, and deal the next."""
-    participant = task.participant
-    if not set(ticked) <= set(task.shown):
+    participant, protocol = task.participant, task.participant.study.protocol
+    if not {*ticked, *unseen} <= set(task.shown):
         raise ValidationError(f"Please choose among the {participant.study.noun}s on this page.")
     chosen = [item for item in task.shown if item in ticked]
+    marked = [item for item in task.shown if item in unseen and protocol.mark_unseen]
     with transaction.atomic():
-        _take_turn(participant)
+        take_turn(participant)
         unanswered = Task.objects.filter(pk=task.pk, answered_at=None)
-        if not unanswered.update(chosen=chosen, answered_at=timezone.now()):
+        if not unanswered.update(chosen=chosen, unseen=marked, answered_at=timezone.now()):
             raise StaleStep
         if chosen:
             tally = Tally.objects.filter(pk=task.tally_id)
             applied = Counter(tally.values_list("applied", flat=True)[0])
             tally.update(applied=applied + Counter(chosen))
-        _deal_after(task.position, participant)
+        if participant.checks_done < protocol.checks_due(task.position, len(participant.plan)):
+            Participant.objects.filter(pk=participant.pk).update(step=Step.CHECK)
+        else:
+            deal_after(task.position, participant)
 
 
 def ranking_of(participant: Participant) -> list[str]:
-    personal = participant.condition.strategy == PERSONALIZED
+    has_tags = participant.has_history or participant.study.protocol.known_tags_offered
+    personal = has_tags and participant.condition.strategy == PERSONALIZED
     owner = Q(participant=participant) if personal else Q(participant=None)
     seed_set = SeedSet.objects.filter(owner, condition=participant.condition_id).first()
     if seed_set is None:
@@ -77,14 +82,14 @@ def ranking_of(participant: Participant) -> list[str]:
     return seed_set.tags
 
 
-def _take_turn(participant: Participant) -> None:
+def take_turn(participant: Participant) -> None:
     """One at a time within an arm, so that counts and holds are exact. SQLite is so already."""
     if connection.features.has_select_for_update:
         arm = Condition.objects.select_for_update(no_key=True).filter(pk=participant.condition_id)
         list(arm.values_list("pk"))
 
 
-def _deal_after(answered: int, participant: Participant) -> None:
+def deal_after(answered: int, participant: Participant) -> None:
     protocol = participant.study.protocol
     now = timezone.now()
     tallies: dict[str, int] = {}
@@ -115,7 +120,11 @@ def _deal_after(answered: int, participant: Participant) -> None:
                 dealt_at=now,
             )
             return
-    Participant.objects.filter(pk=participant.pk).update(finished_at=now)
+    answers = participant.tasks.only("participant", "dealt_at", "answered_at")
+    seconds = [task.seconds for task in answers if task.seconds is not None]
+    Participant.objects.filter(pk=participant.pk).update(
+        step=Step.SURVEY, finished_at=now, median_seconds=median(seconds) if seconds else None
+    )
 
 
 def _tally_of(participant: Participant, tag: str) -> tuple[int, list[str], dict[str, int]]:

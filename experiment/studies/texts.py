@@ -18,7 +18,9 @@ pick the ones that it fits. A short survey follows.
 survey answers. Published results will not identify you.
 
 **Your choice.** Taking part is voluntary. You can stop at any point, and your link brings you \
-back to the same place, on any device.
+back to the same place, on any device. It also lets you withdraw, now or later, which erases your \
+address and your answers. Results and data that we have already shared or published cannot be \
+recalled.
 """,
     "instructions": "Pick all, some or none. Skip any you don't know.",
     "thanks": "Your answers are saved. They help other people find the {noun}s they are after.",

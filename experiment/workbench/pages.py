@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from django import forms
 from django.contrib import admin, messages
+from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path, reverse
+from django.utils.http import content_disposition_header
+from django.utils.text import get_valid_filename
 
 from seeding.errors import InputError
 
@@ -26,6 +29,16 @@ def visible(request: HttpRequest, model: type[Subject]) -> QuerySet[Subject]:
     model_admin = admin.site.get_model_admin(model)
     rows = model_admin.get_queryset(request)
     return rows if model_admin.has_view_permission(request) else rows.none()
+
+
+def researcher(request: HttpRequest) -> User:
+    """Who is signed in; the admin lets nobody else reach a page."""
+    return cast(User, request.user)
+
+
+def sees_addresses(request: HttpRequest) -> bool:
+    """Names, ids and personal links count as addresses: each leads to a person."""
+    return request.user.has_perm("studies.see_addresses")
 
 
 def page_url(subject: Model, name: str = "change", *parts: object) -> str:
@@ -56,7 +69,7 @@ def page_about(model: type[Model], route: str, name: str, page: Page) -> URLPatt
 def render_page(
     request: HttpRequest, template: str, subject: Model | type[Model], **context: Any
 ) -> HttpResponse:
-    frame: dict[str, Any] = {"opts": subject._meta}
+    frame: dict[str, Any] = {"opts": subject._meta, "sees_addresses": sees_addresses(request)}
     if isinstance(subject, Model):
         frame |= {
             "original": subject,
@@ -64,6 +77,11 @@ def render_page(
             str(subject._meta.model_name): subject,
         }
     return render(request, template, admin.site.each_context(request) | frame | context)
+
+
+def attachment(name: str, content_type: str, content: str = "") -> HttpResponse:
+    disposition = content_disposition_header(True, get_valid_filename(name))
+    return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
 
 
 def submitted(form_class: type[Form], request: HttpRequest, **options: Any) -> Form:

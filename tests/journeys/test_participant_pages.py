@@ -81,6 +81,7 @@ def test_no_page_has_an_axe_violation_or_scrolls_sideways(links, new_page, phone
     page.keyboard.press("2")
     check()
     for _ in range(20):
+        page.keyboard.press("1")
         press(page, "Enter")
     page.get_by_role("radio").first.check()
     check()
@@ -121,3 +122,18 @@ def test_4_ticks_survive_a_lost_connection_and_do_not_carry_to_the_next_page(lin
     press(page, "Enter")
     expect(page.get_by_text("Tag 2 of 20")).to_be_visible()
     expect(page.locator("input:checked")).to_have_count(0)
+
+
+def test_a_double_press_does_not_answer_the_next_page_unread(links, new_page):
+    page = new_page()
+    page.clock.install(time=0)
+    page.clock.pause_at(1000)
+    start(page, links).keyboard.press("1")
+    press(page, "Enter")
+
+    page.keyboard.press("Enter")
+    expect(page.locator("form")).not_to_have_attribute("aria-busy", "true")
+    page.clock.run_for(1000)
+    press(page, "Enter")
+
+    expect(page.get_by_text("Tag 3 of 20")).to_be_visible()

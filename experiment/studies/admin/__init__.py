@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
-from experiment.studies.admin import design, overview, people, preview, seed_sets
+from experiment.studies.admin import access, design, enrolling, overview, people, preview, seed_sets
 from experiment.studies.models import Study
 from experiment.workbench.model_admin import PagesAdmin
 
@@ -19,6 +19,11 @@ class StudyAdmin(PagesAdmin):
         "texts": ("texts/", design.texts),
         "seed_sets": ("seed-sets/", seed_sets.seed_sets),
         "people": ("people/", people.people),
+        "person": ("people/<int:number>/", people.person),
+        "enrol": ("people/enrol/", enrolling.enrol_page),
+        "open_link": ("people/open-link/", access.open_link_page),
+        "schedule": ("schedule/", access.schedule_page),
+        "clone": ("clone/", design.clone),
         "links": ("people/links.csv", people.links),
         "preview": ("preview/<slug:strategy>/", preview.preview),
     }

@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 
 from experiment.catalogue.models import Dataset
+from experiment.studies.lifecycle import TEXT_FIELDS
 from experiment.studies.models import Study
 from seeding.protocol import STRATEGY_LABELS
 
@@ -30,22 +31,29 @@ class LinesField(forms.CharField):
         return lines
 
 
-class NewStudyForm(forms.Form):
-    name = forms.CharField(max_length=Study.NAME_LENGTH, help_text="Participants never see it.")
-    dataset = forms.ModelChoiceField(Dataset.objects.none(), label="Data set", empty_label=None)
-    strategies = forms.MultipleChoiceField(
+def _strategies() -> forms.MultipleChoiceField:
+    return forms.MultipleChoiceField(
         label="Conditions",
         choices=STRATEGY_LABELS,
         initial=list(STRATEGY_LABELS),
         widget=forms.CheckboxSelectMultiple,
         help_text="One arm for each way of choosing tags. The paper used these five.",
     )
-    researcher = forms.CharField(max_length=200, help_text=RESEARCHER_HELP)
-    contact = forms.CharField(max_length=200, help_text=CONTACT_HELP)
+
+
+class CloneForm(forms.Form):
+    name = forms.CharField(max_length=Study.NAME_LENGTH, help_text="Participants never see it.")
+    dataset = forms.ModelChoiceField(Dataset.objects.none(), label="Data set", empty_label=None)
 
     def __init__(self, *args: Any, datasets: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self.fields["dataset"].queryset = datasets  # type: ignore[attr-defined]
+
+
+class NewStudyForm(CloneForm):
+    strategies = _strategies()
+    researcher = forms.CharField(max_length=200, help_text=RESEARCHER_HELP)
+    contact = forms.CharField(max_length=200, help_text=CONTACT_HELP)
 
 
 class TextsForm(forms.ModelForm):
@@ -58,7 +66,7 @@ class TextsForm(forms.ModelForm):
 
     class Meta:
         model = Study
-        fields = ("title", "researcher", "contact", "consent", "instructions", "thanks")
+        fields = TEXT_FIELDS
         widgets = {
             "instructions": forms.Textarea({"rows": 2}),
             "thanks": forms.Textarea({"rows": 3}),
@@ -86,14 +94,29 @@ def _switch(label: str, help_text: str) -> forms.BooleanField:
 
 
 class ProtocolForm(forms.Form):
-    """One field for each of `Protocol`'s."""
+    """The conditions, and one field for each of `Protocol`'s."""
 
     SECTIONS = {
+        "strategies": "Assignment",
         "tags_per_participant": "Pages",
         "ideal_above": "Candidate tags",
         "baseline_from": "Strategies",
-        "equal_totals": "Assignment",
+        "attention_checks": "Flags",
     }
+
+    strategies = _strategies()
+    equal_totals = _switch(
+        "Equal totals",
+        "As in the paper. Otherwise arms are balanced among people with tagging history, and "
+        "again among those without. People already enrolled keep their arms.",
+    )
+    known_tags_offered = _whole(
+        "Tags to ask newcomers about",
+        0,
+        100,
+        "People without tagging history first tick the ones they know, in every arm, and can then "
+        "enter Personalized. 30 suits a phone; 0 leaves the step out.",
+    )
 
     tags_per_participant = _whole("Tags for each participant", 1, 200, "One page each.")
     items_per_page = _whole("Tiles on a page", 1, 9)
@@ -107,6 +130,8 @@ class ProtocolForm(forms.Form):
         "Replace a tag that runs out", "With the next in rank. Otherwise its page is skipped."
     )
 
+    mark_unseen = _switch("Let people mark an item as not seen", "Adds a small box to each tile.")
+
     ideal_above = _share("Ideal items have relevance above")
     min_applications = _whole("Fewest applications", 1, 1_000_000)
     min_members = _whole("Fewest members", 1, 1_000_000)
@@ -116,7 +141,7 @@ class ProtocolForm(forms.Form):
         1_000_000,
         "Higher, as no curated vocabulary keeps junk out.",
     )
-    min_offerable = _whole("Fewest offerable items", 0, 100_000, "Ideal, and not yet tagged.")
+    min_offerable = _whole("Fewest offerable items", 1, 100_000, "Ideal, and not yet tagged.")
     excluded_tags = LinesField(rows=4, most=10_000, longest=1000, help_text="One on each line.")
 
     baseline_from = _share("Baseline band starts at", "As a cumulative share of use.")
@@ -126,10 +151,17 @@ class ProtocolForm(forms.Form):
         "Potential over all items", "Otherwise only over those with relevance scores."
     )
 
-    equal_totals = _switch(
-        "Equal totals",
-        "As in the paper. Otherwise arms are balanced among people with tagging history, and "
-        "again among those without. People already enrolled keep their arms.",
+    attention_checks = _whole(
+        "Attention checks",
+        0,
+        5,
+        "Extra pages that say which tile to pick. A wrong pick is flagged.",
+    )
+    fast_seconds = forms.FloatField(
+        label="Flag a median time per page below, in seconds",
+        min_value=0,
+        max_value=600,
+        help_text="0 flags nobody. A flag never excludes anyone: you decide, under People.",
     )
 
     def clean(self) -> None:
@@ -145,9 +177,7 @@ class ProtocolForm(forms.Form):
         return sections
 
 
-class PeopleForm(forms.Form):
-    people = forms.FileField(
-        label="List of people",
-        help_text="CSV, TSV or xlsx with an email column, and optionally member and name. "
-        "Personalized needs member ids from the data set.",
+class ExclusionForm(forms.Form):
+    reason = forms.CharField(
+        max_length=300, help_text="It goes into the export, so leave out anything that identifies."
     )

@@ -1,61 +1,88 @@
-"""Enrolling people, and handing out their links."""
-
-from pathlib import Path
-from tempfile import TemporaryDirectory
+"""Who is in a study: their links and flags, and excluding or withdrawing one of them."""
 
 from django.contrib import messages
-from django.core.files.storage import FileSystemStorage
-from django.core.files.uploadedfile import UploadedFile
+from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
+from django.shortcuts import get_object_or_404, redirect
 
 from experiment.spreadsheets import write_csv
-from experiment.studies.admin.forms import PeopleForm
-from experiment.studies.jobs import queue_seed_sets
-from experiment.studies.lifecycle import lacking_seed_sets
+from experiment.studies import lifecycle, withdrawal
+from experiment.studies.admin.forms import ExclusionForm
 from experiment.studies.models import Study
-from experiment.workbench.pages import page_url, problems_on, render_page, submitted
+from experiment.workbench.pages import attachment, page_url, render_page, sees_addresses, submitted
 
 PEOPLE_A_PAGE = 50
 
 
 def people(request: HttpRequest, study: Study) -> HttpResponse:
-    form = submitted(PeopleForm, request)
-    if form.is_valid():
-        with problems_on(form, "people"):
-            _enrol_upload(request, study, form.cleaned_data["people"])
-            return redirect(page_url(study))
-    listed = study.participants.select_related("condition").order_by("number")
-    if search := request.GET.get("q", "").strip():
-        listed = listed.filter(Q(email__icontains=search) | Q(member=search))
-    page = Paginator(listed, PEOPLE_A_PAGE).get_page(request.GET.get("page"))
+    if "clear" in request.POST:
+        lifecycle.remove_everyone(study)
+        return redirect(page_url(study, "people"))
+    groups = {
+        "all": Q(),
+        "unfinished": Q(started_at__isnull=False, finished_at=None),
+        "finished": Q(finished_at__isnull=False),
+        "flagged": Q(checks_failed__gt=0) | Q(median_seconds__lt=study.protocol.fast_seconds),
+        "excluded": ~Q(exclusion=""),
+    }
+    group = request.GET.get("group", "all")
+    listed = study.participants.filter(groups.get(group, Q())).prefetch_related("condition")
+    if search := request.GET.get("q", "").replace("\0", "").strip():
+        listed = listed.filter(_matching(search, sees_addresses(request)))
     return render_page(
-        request, "studies/people.html", study, tab="people", form=form, page=page, search=search
+        request,
+        "studies/people.html",
+        study,
+        tab="people",
+        page=Paginator(listed.order_by("number"), PEOPLE_A_PAGE).get_page(request.GET.get("page")),
+        groups=groups,
+        group=group,
+        search=search,
+        anyone=study.participants.exists(),
     )
 
 
-def _enrol_upload(request: HttpRequest, study: Study, upload: UploadedFile) -> None:
-    from experiment.studies.enrolment import enrol
-    from seeding.readers.people import read_people
+def _matching(search: str, with_addresses: bool) -> Q:
+    number = search.lstrip("Pp")
+    match = Q(number=int(number[:9]) if number.isdecimal() else 0)
+    if with_addresses:
+        match |= Q(email__contains=search.lower()) | Q(member=search) | Q(recruit_id=search.lower())
+    return match
 
-    with TemporaryDirectory() as folder:
-        listed = read_people(Path(folder, FileSystemStorage(folder).save(upload.name, upload)))
-    wave = enrol(study, listed.people)
-    if lacking_seed_sets(study).exists():
-        queue_seed_sets(study, request.user)
-    messages.success(request, f"Enrolled and assigned: {len(wave.participants):,}.")
-    for note in (*listed.notes, *wave.notes):
-        messages.warning(request, note)
+
+def person(request: HttpRequest, study: Study, number: int) -> HttpResponse:
+    participant = get_object_or_404(study.participants, number=number)
+    form = submitted(ExclusionForm, request)
+    if "withdraw" in request.POST:
+        withdrawal.withdraw(participant)
+        messages.success(request, f"{participant} is withdrawn, and their answers are erased.")
+    elif "include" in request.POST:
+        withdrawal.include(participant)
+        messages.success(request, f"{participant} counts in the results again.")
+    elif form.is_valid():
+        withdrawal.exclude(participant, form.cleaned_data["reason"])
+        messages.success(request, f"{participant} is excluded from the results.")
+    else:
+        tasks = participant.tasks.order_by("position")
+        context = {"tab": "people", "person": participant, "tasks": tasks, "form": form}
+        return render_page(request, "studies/person.html", study, **context)
+    return redirect(page_url(study, "person", number))
 
 
 def links(request: HttpRequest, study: Study) -> HttpResponse:
-    """For a mail merge. It leaves the condition out, so that no message can reveal it."""
-    name = content_disposition_header(True, f"{slugify(study.name)}-links.csv")
-    response = HttpResponse(content_type="text/csv", headers={"Content-Disposition": name})
-    rows = ((one.email, one.name, one.link) for one in study.participants.order_by("number"))
-    write_csv(response, ("email", "name", "link"), rows)
+    """For a mail merge, or for paying recruits. No condition, so that no message can reveal it."""
+    if not sees_addresses(request):
+        raise PermissionDenied
+    response = attachment(f"{study.name}-links.csv", "text/csv")
+    present = study.participants.filter(withdrawn_at=None).order_by("number").defer("plan")
+    write_csv(
+        response,
+        ("email", "name", "member", "prolific_id", "stage", "link"),
+        (
+            (one.email, one.name, one.member, one.recruit_id, one.stage, one.link)
+            for one in present.iterator()
+        ),
+    )
     return response

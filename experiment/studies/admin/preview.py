@@ -1,5 +1,7 @@
-"""The participant's pages for a researcher. Nothing is stored, so nothing can leak into a study."""
+"""The participant's pages for a researcher. No person, page or answer is stored."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -18,27 +20,38 @@ def preview(request: HttpRequest, study: Study, strategy: str) -> HttpResponse:
     seed_set = seed_set_to_show(request, condition)
     if seed_set is None:
         raise InputError("There is nothing to preview until the seed sets are chosen.")
-    tags = seed_set.tags[: study.protocol.tags_per_participant]
-    step = request.GET.get("step", "")
-    position = int(step[:9]) if step.isdecimal() else 0
-    context: dict[str, Any] = {
-        "preview": {
-            "of": condition,
-            "person": seed_set.participant,
-            "back": page_url(study),
-            "survey": len(tags) + 1,
-        },
-        "step": position + 1,
-        "action": request.path,
+    Study.objects.filter(pk=study.pk, previewed=False).update(previewed=True)
+    steps = _steps(study, seed_set.tags[: study.protocol.tags_per_participant])
+    asked = request.GET.get("step", "")
+    place = min(int(asked[:9]) if asked.isdecimal() else 0, len(steps) - 1)
+    banner = {
+        "of": condition,
+        "person": seed_set.participant,
+        "back": page_url(study),
+        "survey": len(steps) - 2,
     }
-    if "decline" in request.GET:
-        return pages.page("declined", study, **context)
-    if position == 0:
-        return pages.consent_page(study, **context)
-    if position <= len(tags):
+    show = partial(pages.page, "declined", study) if "decline" in request.GET else steps[place]
+    return show(preview=banner, step=place + 1, action=request.path)
+
+
+def _steps(study: Study, tags: list[str]) -> list[Callable[..., HttpResponse]]:
+    def tiles(position: int, *, check: bool = False, **context: Any) -> HttpResponse:
         tag = tags[position - 1]
         shown = recycling.offer(recycling.Stock(study.seed_tags.get(tag=tag).items), study.protocol)
+        if check and shown:
+            return pages.check_page(
+                study, shown, shown[-1], done=position, total=len(tags), **context
+            )
         return pages.tiles_page(study, tag, shown, position, len(tags), **context)
-    if position == len(tags) + 1:
-        return pages.survey_page(study, **context)
-    return pages.page("thanks", study, **context)
+
+    steps: list[Callable[..., HttpResponse]] = [partial(pages.consent_page, study)]
+    if study.protocol.known_tags_offered:
+        steps.append(partial(pages.known_tags_page, study))
+    checks = 0
+    for position in range(1, len(tags) + 1):
+        steps.append(partial(tiles, position))
+        if checks < study.protocol.checks_due(position, len(tags)):
+            steps.append(partial(tiles, position, check=True))
+            checks += 1
+    thanks = partial(pages.page, "thanks", study, code=study.completion_code)
+    return [*steps, partial(pages.survey_page, study), thanks]

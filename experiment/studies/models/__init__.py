@@ -1,14 +1,19 @@
-from experiment.studies.models.design import Condition, Question, SeedTag, Study
-from experiment.studies.models.participation import Participant, Response, SeedSet, Tally, Task
+from experiment.studies.models.design import Condition, Consent, Derived, Question, SeedTag, Study
+from experiment.studies.models.participation import Response, SeedSet, Tally, Task
+from experiment.studies.models.people import Participant, Suppression, Wave
 
 __all__ = [
     "Condition",
+    "Consent",
+    "Derived",
     "Participant",
     "Question",
     "Response",
     "SeedSet",
     "SeedTag",
     "Study",
+    "Suppression",
     "Tally",
     "Task",
+    "Wave",
 ]

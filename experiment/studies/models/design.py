@@ -2,9 +2,12 @@
 
 import secrets
 from functools import cached_property
+from pathlib import Path
 from random import Random
 
+from django.conf import settings as django_settings
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from experiment.catalogue.models import Dataset, Snapshot
@@ -14,6 +17,10 @@ from seeding.protocol import STRATEGY_LABELS, Protocol
 
 def new_seed() -> int:
     return secrets.randbelow(2**31)
+
+
+def new_token() -> str:
+    return secrets.token_hex(16)
 
 
 class Study(Named):
@@ -43,7 +50,22 @@ class Study(Named):
     instructions = models.TextField(blank=True)
     thanks = models.TextField(blank=True)
 
+    # The open link, for people without an invitation.
+    join_token = models.CharField(max_length=32, unique=True, default=new_token)
+    joinable = models.BooleanField(default=False)
+    join_limit = models.PositiveIntegerField(default=1000)
+    completion_code = models.CharField(max_length=40, blank=True)  # Prolific's
+
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
+    time_zone = models.CharField(max_length=60, default="UTC")  # in which its times are edited
+    opens_at = models.DateTimeField(null=True, blank=True)
+    closes_at = models.DateTimeField(null=True, blank=True)
+    previewed = models.BooleanField(default=False)
+    cloned_from = models.ForeignKey(
+        "self", models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    # Raised by each withdrawal and exclusion: whatever was derived before it is out of date.
+    revision = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField("created", default=timezone.now)
     opened_at = models.DateTimeField(null=True, blank=True)
     closed_at = models.DateTimeField(null=True, blank=True)
@@ -51,6 +73,7 @@ class Study(Named):
     class Meta:
         verbose_name_plural = "studies"
         ordering = ("-id",)
+        permissions = [("see_addresses", "Can see participants' addresses, names and links")]
 
     @cached_property
     def protocol(self) -> Protocol:
@@ -67,7 +90,18 @@ class Study(Named):
 
     @property
     def is_open(self) -> bool:
-        return self.state == self.State.OPEN
+        """A deadline holds to the second, even if no worker is there to close the study."""
+        overdue = self.closes_at is not None and self.closes_at <= timezone.now()
+        return self.state == self.State.OPEN and not overdue
+
+    @property
+    def join_link(self) -> str:
+        return django_settings.TAGSEED_URL + reverse("join", args=[self.join_token])
+
+    @property
+    def folder(self) -> Path:
+        """For files derived from its answers. A withdrawal empties it."""
+        return django_settings.TAGSEED_HOME / "studies" / str(self.pk)
 
     def rng(self, *purpose: object) -> Random:
         """Random numbers that follow from the recorded seed, and differ for each purpose."""
@@ -119,3 +153,31 @@ class Question(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+
+class Consent(models.Model):
+    """One version of the consent page. Versions are never changed or removed."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="consents")
+    version = models.PositiveIntegerField()
+    text = models.TextField()
+    researcher = models.CharField(max_length=200, blank=True)
+    contact = models.CharField(max_length=200, blank=True)
+    written_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ("version",)
+        constraints = [models.UniqueConstraint(fields=["study", "version"], name="version_once")]
+
+    def __str__(self) -> str:
+        return f"Version {self.version}"
+
+
+class Derived(models.Model):
+    """The parent of any stored result of a study's answers, so that a withdrawal reaches it."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="derived")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Derived from {self.study}"

@@ -1,64 +1,11 @@
-"""Who takes part, what they were shown and what they answered."""
+"""What people were shown, and what they answered."""
 
-import secrets
-
-from django.conf import settings
 from django.db import models
 from django.db.models import Q
-from django.urls import reverse
 from django.utils import timezone
 
 from experiment.studies.models.design import Condition, Question, SeedTag, Study
-
-
-def new_token() -> str:
-    return secrets.token_hex(16)
-
-
-class Participant(models.Model):
-    study = models.ForeignKey(Study, models.CASCADE, related_name="participants", db_index=False)
-    number = models.PositiveIntegerField()  # within the study; results know people only by this
-    condition = models.ForeignKey(Condition, models.CASCADE, related_name="participants")
-    token = models.CharField(max_length=32, unique=True, default=new_token)
-    email = models.EmailField(blank=True)
-    name = models.TextField(blank=True)
-    member = models.TextField(blank=True)  # their id in the data set
-    has_history = models.BooleanField(default=False)
-
-    plan = models.JSONField(default=list)  # their seed tags in page order, fixed at consent
-    enrolled_at = models.DateTimeField(default=timezone.now)
-    declined_at = models.DateTimeField(null=True, blank=True)
-    started_at = models.DateTimeField(null=True, blank=True)
-    finished_at = models.DateTimeField(null=True, blank=True)
-    surveyed_at = models.DateTimeField(null=True, blank=True)
-
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["study", "number"], name="number_once"),
-            models.UniqueConstraint(
-                fields=["study", "email"], condition=~Q(email=""), name="address_once"
-            ),
-            models.UniqueConstraint(
-                fields=["study", "member"], condition=~Q(member=""), name="member_once"
-            ),
-        ]
-
-    def __str__(self) -> str:
-        return f"P{self.number:04}"
-
-    @property
-    def link(self) -> str:
-        return settings.TAGSEED_URL + reverse("participate", args=[self.token])
-
-    @property
-    def stage(self) -> str:
-        reached = {
-            "surveyed": self.surveyed_at,
-            "finished": self.finished_at,
-            "started": self.started_at,
-            "declined": self.declined_at,
-        }
-        return next((stage for stage, time in reached.items() if time), "enrolled")
+from experiment.studies.models.people import Participant
 
 
 class SeedSet(models.Model):
@@ -101,6 +48,15 @@ class Tally(models.Model):
         return f"{self.seed_tag} in {self.condition}"
 
 
+class TaskManager(models.Manager["Task"]):
+    def answered(self, study: Study) -> models.QuerySet["Task"]:
+        return self.filter(participant__study=study, answered_at__isnull=False)
+
+    def counted(self, study: Study) -> models.QuerySet["Task"]:
+        """The pages that results rest on."""
+        return self.answered(study).filter(participant__exclusion="")
+
+
 class Task(models.Model):
     """One page. It is stored when dealt, so recycling never changes a page that is open."""
 
@@ -113,8 +69,11 @@ class Task(models.Model):
     replaces = models.TextField(blank=True)  # the planned tag, if that had run out
     shown = models.JSONField()  # item ids, in tile order
     chosen = models.JSONField(default=list)
+    unseen = models.JSONField(default=list)  # marked as not seen, where the protocol asks
     dealt_at = models.DateTimeField(default=timezone.now)
     answered_at = models.DateTimeField(null=True, blank=True)
+
+    objects = TaskManager()
 
     class Meta:
         indexes = [
@@ -130,6 +89,10 @@ class Task(models.Model):
 
     def __str__(self) -> str:
         return f"Page {self.position}: {self.tag}"
+
+    @property
+    def seconds(self) -> float | None:
+        return (self.answered_at - self.dealt_at).total_seconds() if self.answered_at else None
 
 
 class Response(models.Model):

@@ -37,7 +37,7 @@ def test_a_study_cannot_open_until_it_has_seed_sets_and_people(admin_client, dat
 
     listed = "email,member\n" + "".join(f"{n}@example.org,m{n:03}\n" for n in range(1, 11))
     assert "assigned: 10" in post(
-        study, "people", people=SimpleUploadedFile("p.csv", listed.encode())
+        study, "enrol", people=SimpleUploadedFile("p.csv", listed.encode())
     )
     assert "The study cannot open. The seed sets" in post(study, "change", open="")
 
@@ -47,8 +47,11 @@ def test_a_study_cannot_open_until_it_has_seed_sets_and_people(admin_client, dat
 
 
 def test_every_number_of_the_protocol_has_a_field_that_accepts_the_presets():
-    assert set(ProtocolForm.base_fields) == {field.name for field in fields(Protocol)}
-    assert ProtocolForm(asdict(PAPER)).is_valid()
+    assert set(ProtocolForm.base_fields) == {
+        "strategies",
+        *(field.name for field in fields(Protocol)),
+    }
+    assert ProtocolForm(asdict(PAPER) | {"strategies": ["hybrid"]}).is_valid()
 
 
 def test_changing_the_protocol_chooses_again_and_keeps_the_arms(make_study, post):
@@ -89,9 +92,12 @@ def test_links_download_without_conditions_and_with_formulas_defused(admin_clien
 
     text = admin_client.get(page_url(participant.study, "links")).content.decode("utf-8-sig")
 
-    assert {"email": participant.email, "name": "'=1+1", "link": participant.link} in list(
-        csv.DictReader(text.splitlines())
+    rows = {row["email"]: row for row in csv.DictReader(text.splitlines())}
+    assert (rows[participant.email]["name"], rows[participant.email]["link"]) == (
+        "'=1+1",
+        participant.link,
     )
+    assert "hybrid" not in text.lower()
 
 
 def test_a_draft_can_be_deleted_but_real_answers_and_their_data_cannot(

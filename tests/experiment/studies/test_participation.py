@@ -74,6 +74,11 @@ def test_a_bad_link_gets_a_kind_page(db, path):
     assert "cut short" in tab.text
 
 
+@pytest.mark.parametrize("stray", [".", ").", "%20", "/"])
+def test_a_link_copied_with_its_sentences_punctuation_works(participant, stray):
+    assert "Tag 1 of 3" in Tab(participant.link + stray).submit().text
+
+
 def test_a_draft_study_asks_people_to_come_back(make_study):
     assert "not opened yet" in Tab(make_study(opened=False).participants.first().link).text
 
@@ -107,7 +112,7 @@ def test_markup_in_tags_titles_and_texts_stays_text(db):
         "s", stored(corpus), people(1), ["potential"], opened=True, protocol=rules
     )
     study.consent = "<script>x</script> [a](javascript:x) ![b](https://example.org/b.png) **c**"
-    study.save()
+    lifecycle.save_texts(study)
 
     tab = Tab(study.participants.get().link)
     assert not tab.page.select(".prose script, .prose img, [href^=javascript]")
@@ -168,6 +173,8 @@ def test_with_nothing_left_to_show_people_go_on_to_the_survey(make_study):
 
     assert applied[0]
     assert applied[-1] == []
+    arm = report_on(study).result["conditions"]["opportunity-gap"]
+    assert arm["skipped_pages"] == applied.count([])
 
 
 def test_a_page_costs_the_same_few_queries_however_many_came_before(make_study):

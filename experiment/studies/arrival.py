@@ -1,0 +1,98 @@
+"""The steps before the first tag: joining by the open link, consent, and naming known tags."""
+
+from collections.abc import Collection, Mapping
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from experiment.studies import arms, tagging
+from experiment.studies.models import Participant, Study
+from experiment.studies.models.people import keyed_hash
+from experiment.studies.tagging import StaleStep, Step
+from seeding.protocol import PERSONALIZED
+
+PROLIFIC_PARAMETERS = ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")
+
+
+class NoPlace(Exception):
+    """The open link has let in as many as it may, or no arm suits a newcomer."""
+
+
+def recruited(study: Study, recruit_id: str) -> Participant | None:
+    """The person with this id, even if they have withdrawn."""
+    if not recruit_id:
+        return None
+    erased = Q(withdrawn_at__isnull=False, erased__icontains=keyed_hash(recruit_id))
+    return study.participants.filter(Q(recruit_id=recruit_id) | erased).first()
+
+
+def is_full(study: Study) -> bool:
+    return study.participants.filter(wave=None).count() >= study.join_limit
+
+
+@transaction.atomic
+def join(
+    study: Study, version: str, visit: str, recruit_id: str, details: Mapping[str, str]
+) -> Participant:
+    """Enrol, assign and start someone who has just consented.
+
+    `visit` is a random text from the consent form, so that posting it twice makes one person.
+    """
+    study = study.locked()
+    token = keyed_hash(f"{study.pk}/{visit}/{recruit_id}")[:32]
+    if known := recruited(study, recruit_id) or study.participants.filter(token=token).first():
+        return known
+    newcomer = Participant(token=token, recruit_id=recruit_id, recruit_details=dict(details))
+    if is_full(study) or not arms.place(study, [newcomer]):
+        raise NoPlace
+    newcomer.save()
+    consent(newcomer, version)
+    return newcomer
+
+
+@transaction.atomic
+def consent(participant: Participant, version: str) -> None:
+    """`version` is that of the text on the person's screen, which may since have been edited."""
+    study = participant.study
+    versions = {str(n): n for n in study.consents.values_list("version", flat=True)}
+    asks = study.protocol.known_tags_offered and not participant.has_history
+    tagging.advance(
+        participant,
+        Step.CONSENT,
+        Step.KNOWN_TAGS if asks else Step.TAGS,
+        started_at=timezone.now(),
+        declined_at=None,
+        consent_version=versions.get(version, len(versions)),
+    )
+    if not asks:
+        tagging.begin_pages(participant)
+
+
+def decline(participant: Participant) -> None:
+    waiting = Participant.objects.filter(pk=participant.pk, step=Step.CONSENT)
+    if not waiting.update(declined_at=timezone.now()):
+        raise StaleStep
+
+
+def tags_to_offer(study: Study) -> list[str]:
+    """The most applied candidates: the same list in every arm."""
+    most_applied = study.seed_tags.order_by("-applications", "pk").values_list("tag", flat=True)
+    return sorted(most_applied[: study.protocol.known_tags_offered], key=str.casefold)
+
+
+def name_known_tags(participant: Participant, ticked: Collection[str]) -> None:
+    known = [tag for tag in tags_to_offer(participant.study) if tag in ticked]
+    if len(known) != len(set(ticked)):
+        raise ValidationError("Please choose among the tags on this page.")
+    seed_set = None
+    if participant.condition.strategy == PERSONALIZED:
+        from experiment.studies.seed_sets import seed_set_from_known
+
+        seed_set = seed_set_from_known(participant, known)
+    with transaction.atomic():
+        tagging.advance(participant, Step.KNOWN_TAGS, Step.TAGS, known_tags=known)
+        if seed_set:
+            seed_set.save()
+        tagging.begin_pages(participant)
