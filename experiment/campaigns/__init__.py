@@ -1,0 +1,1 @@
+"""Invitations and reminders: their texts, their sending, and who must not get them."""

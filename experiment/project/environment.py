@@ -1,17 +1,22 @@
 """Reading the operator's settings strictly, so that a slip is a message and not a surprise."""
 
 import os
+import re
 import secrets
+from email.utils import formataddr, parseaddr
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
 import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
+from experiment.campaigns.hosts import is_loopback
+
 LOOPBACK_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
 
 
 def home() -> Path:
@@ -84,3 +89,64 @@ def redis_url() -> str:
     if url and not url.startswith(("redis://", "rediss://", "unix://")):
         raise ImproperlyConfigured("REDIS_URL must look like redis://127.0.0.1:6379/0.")
     return url
+
+
+def mail_server() -> dict[str, Any]:
+    """EMAIL_URL in parts. Its `url` has no credentials, and is blank if there is no server."""
+    given = os.environ.get("EMAIL_URL", "").strip()
+    # The message never repeats the setting, which may hold a password.
+    malformed = ImproperlyConfigured(
+        "EMAIL_URL must look like smtp://127.0.0.1:2525, smtp+tls://USER:PASSWORD@HOST:587 or "
+        "smtps://USER:PASSWORD@HOST:465. Percent-encode any / ? # or @ in the user and password, "
+        "which must be ASCII."
+    )
+    try:
+        url = urlsplit(given or "smtp://localhost")
+        port = SMTP_PORTS[url.scheme] if url.port is None else url.port
+        host = (url.hostname or "").encode("idna").decode()
+    except (KeyError, ValueError):
+        raise malformed from None
+    user, password = unquote(url.username or ""), unquote(url.password or "")
+    extras = url.path.strip("/") or url.query or url.fragment
+    if url.scheme not in SMTP_PORTS or extras or not port or not re.fullmatch(r"[\w.:-]+", host):
+        raise malformed
+    if bool(user) != bool(password) or not (user + password).isascii():
+        raise malformed
+    if password and url.scheme == "smtp" and not is_loopback(host):
+        raise ImproperlyConfigured(
+            "EMAIL_URL would send its password unencrypted. Begin it with smtp+tls:// or smtps://."
+        )
+    return {
+        "url": given and f"{url.scheme}://{url.netloc.rpartition('@')[2]}",
+        "scheme": url.scheme,
+        "host": host,
+        "port": port,
+        "user": user,
+        "password": password,
+    }
+
+
+def mail_sender(server: str, site: str) -> str:
+    """Blank if EMAIL_FROM is needed and missing: a provider takes only senders that it knows."""
+    given = os.environ.get("EMAIL_FROM", "").strip()
+    if not given:
+        named = re.search(r"\.[a-z][a-z0-9-]*$", site) and site.isascii()
+        return f"tagseed@{site if named else 'localhost'}" if is_loopback(server) else ""
+    name, address = parseaddr(given)
+    one_address = re.fullmatch(r"[\w.+'=-]+@[\w.-]+", address, re.ASCII)
+    if not (one_address and given.isprintable() and given.endswith((address, f"<{address}>"))):
+        raise ImproperlyConfigured(
+            f"EMAIL_FROM is {given!r}. Give one address, such as lab@example.org or "
+            "'The tagging lab <lab@example.org>'. Put a name with a comma in double quotes."
+        )
+    return formataddr((name, address))
+
+
+def webhook_secret() -> str:
+    secret = os.environ.get("EMAIL_WEBHOOK_SECRET", "")
+    if secret and not re.fullmatch(r"[\w-]+:[\w-]{16,}", secret, re.ASCII):
+        raise ImproperlyConfigured(
+            "EMAIL_WEBHOOK_SECRET must look like NAME:PASSWORD, in letters and digits, with 16 or "
+            "more in the password."
+        )
+    return secret

@@ -60,6 +60,16 @@ RQ_QUEUES = {
     }
 }
 
+_mail = environment.mail_server()
+EMAIL_URL = _mail["url"]  # without its credentials; blank if mail cannot be sent
+EMAIL_BACKEND = f"django.core.mail.backends.{'smtp' if EMAIL_URL else 'dummy'}.EmailBackend"
+EMAIL_HOST, EMAIL_PORT = _mail["host"], _mail["port"]
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail["user"], _mail["password"]
+EMAIL_USE_TLS, EMAIL_USE_SSL = _mail["scheme"] == "smtp+tls", _mail["scheme"] == "smtps"
+EMAIL_TIMEOUT = 60
+DEFAULT_FROM_EMAIL = environment.mail_sender(EMAIL_HOST, _url.hostname or "")
+EMAIL_WEBHOOK_SECRET = environment.webhook_secret()
+
 # A wheel carries the assets beside this file; a checkout has them at its top.
 _here = Path(__file__).resolve().parent
 _assets = _here if (_here / "templates").is_dir() else _here.parents[1]
