@@ -8,6 +8,8 @@ import tempfile
 os.environ["TAGSEED_HOME"] = tempfile.mkdtemp(prefix="tagseed-tests-")
 for name in ("TAGSEED_URL", "EMAIL_URL", "EMAIL_FROM"):
     os.environ.pop(name, None)
+# In the environment, so that the programs that tests start cannot reach TMDB either.
+os.environ["TAGSEED_TMDB_URL"] = "off"
 atexit.register(shutil.rmtree, os.environ["TAGSEED_HOME"], ignore_errors=True)
 
 from experiment.project.settings import *  # noqa: E402, F403

@@ -138,5 +138,6 @@ def _tiles(corpus: Corpus, dataset: Dataset) -> Iterator[Item]:
                 actors=line(details["actors"]),
                 directors=line(details["directors"]),
                 poster=details["poster"] if len(details["poster"]) <= 2000 else "",
+                **{name: details[name] for name in ("imdb", "tmdb", "popularity")},
                 tags=[folksonomy.tags[tag] for tag in by_item.indices[row][most_applied]],
             )

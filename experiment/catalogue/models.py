@@ -59,6 +59,15 @@ class Item(models.Model):
 
     HUES, MOTIFS = 12, 5  # of generated covers, in the stylesheet
 
+    class Lookup(models.TextChoices):
+        """What came of asking TMDB."""
+
+        FOUND = "found", "Found"
+        FOUND_BY_IMDB = "relinked", "Found by IMDb id, as the TMDB id was stale"
+        MISMATCH = "mismatch", "Left alone, as TMDB gave another film"
+        TELEVISION = "television", "Left alone, as TMDB lists it as television"
+        UNKNOWN = "unknown", "Not on TMDB"
+
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="items", db_index=False)
     external_id = models.TextField()
     title = models.TextField()
@@ -69,6 +78,15 @@ class Item(models.Model):
     directors = models.TextField(blank=True)
     poster = models.TextField(blank=True)
     tags = models.JSONField(default=list)  # its most applied
+
+    imdb = models.TextField(blank=True)  # digits, without the "tt"
+    tmdb = models.TextField(blank=True)
+    popularity = models.FloatField(default=0)
+    lookup = models.CharField(max_length=10, choices=Lookup, blank=True)
+    looked_up_at = models.DateTimeField(null=True, blank=True)
+    lookup_faults = models.PositiveIntegerField(default=0)
+    # For each detail that is now TMDB's, what the import had there.
+    before_tmdb = models.JSONField(default=dict)
 
     objects = ItemManager()
 
@@ -83,3 +101,18 @@ class Item(models.Model):
         """Which generated cover stands in for the poster; the same on every page."""
         draw = zlib.crc32(self.title.encode())
         return f"hue-{draw % self.HUES} motif-{draw % self.MOTIFS}"
+
+
+class TmdbKey(models.Model):
+    """A researcher's key, held only until the tiles are filled. Pages show a job's row, so the
+    key is not among the job's arguments."""
+
+    dataset = models.OneToOneField(Dataset, models.CASCADE, related_name="+")
+    secret = models.TextField()
+    faults_in_a_row = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"TMDB key for {self.dataset}"

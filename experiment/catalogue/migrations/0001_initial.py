@@ -44,6 +44,30 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="TmdbKey",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("secret", models.TextField()),
+                ("faults_in_a_row", models.PositiveIntegerField(default=0)),
+                (
+                    "dataset",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalogue.dataset",
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
             name="Item",
             fields=[
                 (
@@ -61,6 +85,26 @@ class Migration(migrations.Migration):
                 ("directors", models.TextField(blank=True)),
                 ("poster", models.TextField(blank=True)),
                 ("tags", models.JSONField(default=list)),
+                ("imdb", models.TextField(blank=True)),
+                ("tmdb", models.TextField(blank=True)),
+                ("popularity", models.FloatField(default=0)),
+                (
+                    "lookup",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("found", "Found"),
+                            ("relinked", "Found by IMDb id, as the TMDB id was stale"),
+                            ("mismatch", "Left alone, as TMDB gave another film"),
+                            ("television", "Left alone, as TMDB lists it as television"),
+                            ("unknown", "Not on TMDB"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("looked_up_at", models.DateTimeField(blank=True, null=True)),
+                ("lookup_faults", models.PositiveIntegerField(default=0)),
+                ("before_tmdb", models.JSONField(default=dict)),
                 (
                     "dataset",
                     models.ForeignKey(
