@@ -587,6 +587,18 @@ class Migration(migrations.Migration):
             model_name="wave",
             constraint=models.UniqueConstraint(fields=("study", "number"), name="wave_once"),
         ),
+        migrations.AddIndex(
+            model_name="participant",
+            index=models.Index(fields=["condition", "step", "declined_at"], name="funnel"),
+        ),
+        migrations.AddIndex(
+            model_name="participant",
+            index=models.Index(fields=["study", "started_at"], name="starts"),
+        ),
+        migrations.AddIndex(
+            model_name="participant",
+            index=models.Index(fields=["study", "finished_at"], name="finishes"),
+        ),
         migrations.AddConstraint(
             model_name="participant",
             constraint=models.UniqueConstraint(fields=("study", "number"), name="number_once"),

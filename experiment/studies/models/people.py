@@ -80,6 +80,12 @@ class Participant(models.Model):
     withdrawn_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
+        # The monitor counts from these alone, without reading the rows.
+        indexes = [
+            models.Index(fields=["condition", "step", "declined_at"], name="funnel"),
+            models.Index(fields=["study", "started_at"], name="starts"),
+            models.Index(fields=["study", "finished_at"], name="finishes"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["study", "number"], name="number_once"),
             *(
