@@ -3,6 +3,7 @@ from django.http import HttpRequest, HttpResponse
 
 from experiment.catalogue.import_pages import import_page
 from experiment.catalogue.models import Dataset
+from experiment.catalogue.tmdb.page import tmdb_page
 from experiment.workbench.model_admin import PagesAdmin
 from experiment.workbench.pages import render_page
 
@@ -16,7 +17,7 @@ class DatasetAdmin(PagesAdmin):
     list_display = ("name", "layout", "applications", "tags", "efficiency", "imported_at")
     empty_template = "catalogue/none.html"
     add_page = import_page
-    pages = {"change": ("change/", dataset_page)}
+    pages = {"change": ("change/", dataset_page), "tmdb": ("tmdb/", tmdb_page)}
 
     def delete_model(self, request: HttpRequest, dataset: Dataset) -> None:
         from experiment.catalogue import store

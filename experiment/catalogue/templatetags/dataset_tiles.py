@@ -1,0 +1,47 @@
+"""The part of a data set's page that shows how complete its tiles are."""
+
+from typing import Any
+
+from django import template
+from django.db.models import Count, Q
+from django.template.loader import render_to_string
+
+from experiment.catalogue.models import Dataset, Item, TmdbKey
+from experiment.catalogue.tmdb import client, filling, keeping
+
+EXAMPLES = 3
+
+register = template.Library()
+
+
+@register.inclusion_tag("catalogue/tiles.html")
+def tiles_of(dataset: Dataset) -> dict[str, Any]:
+    dead = Q(poster__regex=keeping.DEAD_POSTER)
+    counts = dataset.items.aggregate(
+        tiles=Count("pk"),
+        dead=Count("pk", filter=dead),
+        **{f"with_{name}": Count("pk", filter=~Q(**{name: ""})) for name in keeping.DETAILS},
+        **{lookup: Count("pk", filter=Q(lookup=lookup)) for lookup in Item.Lookup.values},
+    )
+    counts["with_poster"] -= counts["dead"]
+    having = {name: counts[f"with_{name}"] for name in keeping.DETAILS}
+    examples = dataset.items.order_by("-popularity", "pk")[:EXAMPLES]
+    return {
+        "dataset": dataset,
+        "counts": counts,
+        # Rounded down, so that 100% means all.
+        "shares": [(name, n, 100 * n // max(counts["tiles"], 1)) for name, n in having.items()],
+        "examples": render_to_string("catalogue/examples.html", {"items": examples}),
+        "lookups": [(one.label, counts[one]) for one in Item.Lookup if counts[one]],
+        "linked": keeping.linked(dataset.pk).count(),
+        "left": keeping.to_look_up(dataset.pk).count(),
+        "expires_at": keeping.expires_at(dataset.pk),
+        "key_held": TmdbKey.objects.filter(dataset=dataset).exists(),
+        "switched_on": client.switched_on(),
+        "job": filling.current_job(dataset),
+    }
+
+
+@register.filter
+def use_tmdb(items: list[Item]) -> bool:
+    return any(item.before_tmdb for item in items)

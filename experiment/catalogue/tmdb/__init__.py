@@ -1,0 +1,1 @@
+"""Filling tiles from The Movie Database."""
