@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 
 from experiment.catalogue.models import Dataset
+from experiment.workbench.pages import problems_on
 from seeding.readers.releases import RELEASES
 
 
@@ -17,10 +18,26 @@ class FilesField(forms.FileField):
         return [super(FilesField, self).clean(file, initial) for file in data or ()]
 
 
-class ImportForm(forms.Form):
+class NameForm(forms.Form):
+    name = forms.CharField(max_length=Dataset.NAME_LENGTH, help_text="What you will know it by.")
+
+    def clean_name(self) -> str:
+        with problems_on(self, "name"):
+            Dataset.check_name(self.cleaned_data["name"])
+        return self.cleaned_data.get("name", "")
+
+
+class NamingForm(NameForm):
+    noun = forms.CharField(
+        label="What one item is called",
+        max_length=40,
+        help_text="Such as movie, artist or photo. Participants see it, with an s for the plural.",
+    )
+
+
+class ImportForm(NameForm):
     PARTS = ("source", "relevance", "usage", "metadata")
 
-    name = forms.CharField(max_length=Dataset.NAME_LENGTH, help_text="What you will know it by.")
     source = FilesField(
         label="Files",
         required=False,
@@ -34,7 +51,7 @@ class ImportForm(forms.Form):
         help_text="From GroupLens, whose terms of use apply.",
     )
     metadata = forms.FileField(
-        label="Item details",
+        label="Item details (metadata)",
         required=False,
         help_text="Titles, posters and credits by id. They replace the data set's own.",
     )

@@ -1,6 +1,6 @@
 """From files to a data set: its snapshots, and a row for each item that a tile can show."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from textwrap import shorten
 from typing import Any
@@ -19,6 +19,7 @@ from seeding.progress import Progress, part_of, silent
 from seeding.provenance import Provenance, caveats
 from seeding.readers import releases
 from seeding.readers.dataset import Reading, read_dataset
+from seeding.readers.headers import Header
 from seeding.usage import ESTIMATED_USAGE
 
 TAGS_ON_A_TILE = 4
@@ -36,6 +37,9 @@ def import_dataset(
     usage: Path | None = None,
     metadata: Path | None = None,
     columns: Mapping[str, str] | None = None,
+    headers: Mapping[str, Mapping[str, Header]] | None = None,
+    noun: str | None = None,
+    researchers: Iterable[Any] = (),
     progress: Progress = silent,
 ) -> Dataset:
     """All or nothing. `source` and `relevance` are each a path or the name of a release."""
@@ -46,12 +50,16 @@ def import_dataset(
         usage=usage,
         metadata=metadata,
         columns=columns,
+        headers=headers,
+        noun=noun,
         progress=part_of(progress, 0.3, 0.8),
     )
-    return store_reading(reading, name, part_of(progress, 0.8, 1))
+    return store_reading(reading, name, part_of(progress, 0.8, 1), researchers)
 
 
-def store_reading(reading: Reading, name: str, progress: Progress = silent) -> Dataset:
+def store_reading(
+    reading: Reading, name: str, progress: Progress = silent, researchers: Iterable[Any] = ()
+) -> Dataset:
     corpus = reading.corpus
     progress(0, "Writing the snapshot")
     digests = {Snapshot.Kind.CORPUS: snapshot.write_corpus(corpus, store.root())}
@@ -65,6 +73,7 @@ def store_reading(reading: Reading, name: str, progress: Progress = silent) -> D
     try:
         with transaction.atomic():
             dataset.save()
+            dataset.researchers.set(researchers)
             for kind, digest in digests.items():
                 dataset.snapshots.create(kind=kind, digest=digest)
             Item.objects.bulk_create(items, batch_size=2000)

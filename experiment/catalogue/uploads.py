@@ -1,60 +1,92 @@
-"""Imports that a researcher starts in the admin. The files wait on disk for the worker."""
+"""The jobs behind uploads: importing one, and removing those that were abandoned."""
 
-import secrets
-import shutil
-from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import asdict
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, Any
 
-from django.conf import settings
-from django.core.files.storage import FileSystemStorage
-from django.core.files.uploadedfile import UploadedFile
+from django.contrib.auth.models import User
 
+from experiment.jobs import queue
 from experiment.jobs.models import Job
-from experiment.jobs.queue import enqueue
+from experiment.workbench import staging
 from experiment.workbench.pages import page_url
+from experiment.workbench.staging import Staged
+from seeding.errors import InputError
 from seeding.progress import Progress
+
+if TYPE_CHECKING:
+    from seeding.readers.headers import Header
+
+PURPOSE = "import"
+LIFETIME = timedelta(days=1)
+_SUBJECT = "upload:"
 
 
 def queue_import(
-    name: str, release: str, files: Mapping[str, Sequence[UploadedFile]], owner: Any
+    upload: Staged, name: str, noun: str, headers: Mapping[str, Mapping[str, "Header"]], owner: User
 ) -> Job:
-    """`files` holds the uploads for each of source, relevance, usage and metadata."""
-    upload = secrets.token_hex(8)
-    for part, uploaded in files.items():
-        for file in uploaded:
-            FileSystemStorage(_folder(upload) / part).save(file.name, file)
-    return enqueue(
+    """`headers` holds what was chosen for each table, by part and file name."""
+    return queue.enqueue(
         import_upload,
         title=f"Import {name}",
-        subject=f"upload:{upload}",
+        subject=_SUBJECT + upload.token,
         owner=owner,
+        upload=upload.token,
+        uploader=owner.pk,
         name=name,
-        release=release,
-        upload=upload,
+        noun=noun,
+        headers={
+            part: {file: asdict(header) for file, header in files.items()}
+            for part, files in headers.items()
+        },
     )
 
 
-def import_upload(*, name: str, release: str, upload: str, progress: Progress) -> str:
+def latest_import(token: str, owner: User) -> Job | None:
+    return Job.objects.filter(subject=_SUBJECT + token, owner=owner).first()
+
+
+def import_upload(
+    *, upload: str, uploader: int, name: str, noun: str, headers: dict[str, Any], progress: Progress
+) -> str:
     from experiment.catalogue.importing import import_dataset
+    from seeding.readers.headers import Header
 
-    def uploaded(part: str) -> Path | None:
-        files = list((_folder(upload) / part).glob("*"))
-        return None if not files else files[0] if len(files) == 1 else files[0].parent
-
-    relevance = uploaded("relevance")
+    staged = staging.waiting(uploader, PURPOSE).get(upload)
+    if staged is None:
+        raise InputError(f"{staging.GONE} Upload the files again.")
+    relevance = staged.path("relevance")
     dataset = import_dataset(
-        release or str(uploaded("source")),
+        staged.details["release"] or str(staged.path("source")),
         name,
         relevance=str(relevance) if relevance else None,
-        usage=uploaded("usage"),
-        metadata=uploaded("metadata"),
+        usage=staged.path("usage"),
+        metadata=staged.path("metadata"),
+        headers={
+            part: {file: Header(**header) for file, header in files.items()}
+            for part, files in headers.items()
+        },
+        noun=noun,
+        researchers=User.objects.filter(pk=uploader),
         progress=progress,
     )
-    # Only now: a failed import keeps its files, so that it can be retried.
-    shutil.rmtree(_folder(upload), ignore_errors=True)
+    # Only now: a failed import keeps its files, so that its columns can be chosen again.
+    staged.discard()
     return page_url(dataset)
 
 
-def _folder(upload: str) -> Path:
-    return settings.TAGSEED_HOME / "uploads" / upload
+def schedule_clean_up() -> None:
+    """Call after staging any upload. One job waits for whichever expires first."""
+    if due_at := _discard_expired():
+        queue.enqueue(clean_up, title="Remove abandoned uploads", subject="uploads", due_at=due_at)
+
+
+def clean_up(*, progress: Progress) -> None:
+    if due_at := _discard_expired():
+        raise queue.Again(due_at)
+
+
+def _discard_expired() -> datetime | None:
+    importing = Job.objects.filter(subject__startswith=_SUBJECT, state__in=Job.UNFINISHED)
+    return staging.discard_expired([job.subject.removeprefix(_SUBJECT) for job in importing])

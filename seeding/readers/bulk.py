@@ -74,7 +74,7 @@ def _large_header(path: Path, schema: Schema, intake: Intake) -> Header | None:
             head = list(islice(file, HEAD_LINES))
     if "\0" in head[0]:  # UTF-16
         return None
-    header = find_header(head, schema, path.name, intake.columns)
+    header = intake.headers.get(path.name) or find_header(head, schema, path.name, intake.columns)
     if header.missing(schema):
         return None
     accept_header(header, schema, path.name, intake)

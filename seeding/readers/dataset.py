@@ -1,8 +1,8 @@
 """Read a data set in any known layout, with its relevance, usage and metadata."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
@@ -14,6 +14,7 @@ from seeding.genome import Genome
 from seeding.progress import Progress, silent
 from seeding.readers.bulk import count_rows_by_item
 from seeding.readers.details import DETAILS
+from seeding.readers.headers import Header
 from seeding.readers.hetrec import HETREC_LASTFM, HETREC_MOVIELENS
 from seeding.readers.intake import Intake, counted, first_few
 from seeding.readers.layout import Contents, Layout
@@ -22,14 +23,14 @@ from seeding.readers.movielens import MOVIELENS
 from seeding.readers.plain import APPLICATIONS, PLAIN
 from seeding.readers.relevance import SCORE_FILES, read_genome, read_relevance
 from seeding.readers.rows import readable
-from seeding.readers.source import Source, open_source, table_names
+from seeding.readers.source import Source, open_source
 from seeding.readers.tag_genome import TAG_GENOME
-from seeding.readers.totals import TOTALS, read_usage
+from seeding.readers.totals import TOTALS, USAGE_FILES, read_usage
 
 # The first that recognises a source reads it, so the most particular come first.
 LAYOUTS = (HETREC_MOVIELENS, HETREC_LASTFM, TAG_GENOME, MOVIELENS, PLAIN)
 ROLES = tuple(dict.fromkeys([*APPLICATIONS.roles, *DETAILS.roles, "relevance", *TOTALS.roles]))
-FILM_DETAILS = ["directors", "actors", "imdb", "tmdb"]
+FILM_DETAILS = {"directors", "actors", "imdb", "tmdb"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +48,18 @@ def read_dataset(
     usage: Path | None = None,
     metadata: Path | None = None,
     columns: Mapping[str, str] | None = None,
+    headers: Mapping[str, Mapping[str, Header]] | None = None,
+    noun: str | None = None,
     progress: Progress = silent,
 ) -> Reading:
-    """Read a folder, archive or file. `relevance` and `usage` replace the source's own."""
+    """Read a folder, archive or file. `relevance` and `usage` replace the source's own.
+
+    `headers` are those chosen in a preview, by part (such as "usage") and then by file name.
+    """
+
+    def step(part: str, start: float, end: float) -> Intake:
+        return replace(intake.part(start, end), headers=(headers or {}).get(part, {}))
+
     intake = Intake(columns or {}, _never_back(progress))
     intake.check_roles(ROLES)
     for path in (source, relevance, usage, metadata):
@@ -58,24 +68,25 @@ def read_dataset(
                 path.stat()
 
     with open_source(source, intake.progress) as files:
-        layout = _recognise(files)
-        contents = layout.read(files, intake.part(0, 0.3))
+        layout = recognise(files)
+        contents = layout.read(files, step("source", 0, 0.3))
+        noun = noun or layout.noun or contents.noun
         folksonomy = _build(contents, files.name, intake.part(0.3, 0.35))
         details = doubt_shared_ids(pd.DataFrame() if contents.details is None else contents.details)
         if metadata:
-            given = read_metadata(metadata, intake.part(0.35, 0.4), films=contents.noun != "artist")
+            given = read_metadata(metadata, step("metadata", 0.35, 0.4), films=noun != "artist")
             details = apply_metadata(details, given, folksonomy.items, metadata.name, intake)
-        usage = usage or files.find(*table_names("usage"))
-        totals = read_usage(usage, folksonomy, intake.part(0.4, 0.42)) if usage else None
+        usage = usage or files.find(*USAGE_FILES)
+        totals = read_usage(usage, folksonomy, step("usage", 0.4, 0.42)) if usage else None
         if ratings := files.find(*layout.ratings):
             counts = count_rows_by_item(ratings, intake.part(0.42, 0.6))
             if counts.index.isin(folksonomy.items).any():
                 details = details.reindex(folksonomy.items).assign(popularity=counts)
-        genome = _find_genome(files, relevance, folksonomy, intake.part(0.6, 0.95))
+        genome = _find_genome(files, relevance, folksonomy, step("relevance", 0.6, 0.95))
     intake.check_columns_found(files.name)
 
     items = describe_items(folksonomy, details)
-    noun = contents.noun or ("movie" if _describes_films(details) else "item")
+    noun = noun or noun_of_details(details.columns[details.notna().any()].tolist())
     _note_hidden(items, noun, intake)
     intake.progress(1, f"Read {files.name}")
     corpus = Corpus(folksonomy, items, noun, genome, totals)
@@ -94,7 +105,7 @@ def _never_back(progress: Progress) -> Progress:
     return report
 
 
-def _recognise(source: Source) -> Layout:
+def recognise(source: Source) -> Layout:
     for layout in LAYOUTS:
         if layout.recognises(source):
             return layout
@@ -145,9 +156,9 @@ def _find_genome(
     return genome
 
 
-def _describes_films(details: pd.DataFrame) -> bool:
-    known = details.reindex(columns=[*FILM_DETAILS, "year", "genres"]).notna().any()
-    return bool(known[FILM_DETAILS].any() or (known["year"] and known["genres"]))
+def noun_of_details(roles: Iterable[str]) -> str:
+    known = set(roles)
+    return "movie" if known & FILM_DETAILS or known >= {"year", "genres"} else "item"
 
 
 def _note_hidden(items: pd.DataFrame, noun: str, intake: Intake) -> None:
@@ -162,6 +173,6 @@ def _note_hidden(items: pd.DataFrame, noun: str, intake: Intake) -> None:
         if hidden.any():
             intake.notes.append(
                 f"{counted(int(hidden.sum()), noun)} will stay off tiles because {cause} "
-                f"(id {first_few(items.index[hidden])}). To show them, give their titles by id "
-                "with --metadata."
+                f"(id {first_few(items.index[hidden])}). To show them, import again with "
+                "a metadata table that gives their titles by id."
             )

@@ -1,11 +1,9 @@
 """Which row is a table's header, and which column plays which role."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from seeding.errors import InputError
-from seeding.readers.intake import first_few
 from seeding.readers.rows import Row
 
 MOVIE_HEADERS = "movieid filmid movie film"
@@ -64,6 +62,7 @@ class Header:
     separator: str = ""  # none in a workbook
     # CSV's conventions hold: quotes, and an apostrophe before formula-like text.
     quoted: bool = False
+    sheet: int = 0  # in a workbook
 
     def missing(self, schema: Schema) -> list[str]:
         choices = [choice.split("|") for choice in schema.required]
@@ -113,26 +112,6 @@ def best_header(candidates: Iterable[Header], schema: Schema) -> Header:
     )
 
 
-def check_header(header: Header, schema: Schema, name: str, columns: Mapping[str, str]) -> None:
-    if not header.cells:
-        raise InputError(f"{name} is empty. It needs a header and at least one row.")
-    if missing := header.missing(schema):
-        role = missing[0]
-        wanted = f"{columns[role]!r} to read as {role}" if role in columns else f"for {role}"
-        raise InputError(
-            f"{name} has no column {wanted}: line {header.line or 1} holds "
-            f"{_quoted(header.cells)}. Call the column {role!r}, "
-            f"or name it with --column {role}=HEADER."
-        )
-    keys = [header_key(cell) for cell in header.cells]
-    for role in header.positions:
-        if keys.count(header.key(role)) > 1:
-            raise InputError(
-                f"{name}, line {header.line}: two columns are called "
-                f"{header.cells[header.positions[role]]!r}. Rename or remove one."
-            )
-
-
 def _as_bare_list(rows: list[Header], role: str, is_value: Callable[[str], bool]) -> Header | None:
     """No header, if no row has a second cell whose meaning would have to be guessed."""
     texts = [[cell.strip() for cell in row.cells if cell.strip()] for row in rows]
@@ -140,7 +119,3 @@ def _as_bare_list(rows: list[Header], role: str, is_value: Callable[[str], bool]
     if holding and all(len(cells) == 1 for cells in holding):
         return Header(0, [role], {role: 0}, rows[0].separator)
     return None
-
-
-def _quoted(cells: Sequence[str]) -> str:
-    return first_few([repr(cell.strip()[:40]) for cell in cells], 15)

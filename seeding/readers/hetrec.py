@@ -44,7 +44,7 @@ def _read_movies(source: Source, intake: Intake) -> Contents:
         if path := source.find(name):
             details[role] = _read_names(path, intake.part(0.6, 1))
     details = _drop_other_films_credits(details, source.need("movies.dat"), intake.part(1, 1))
-    return Contents(log, details, "movie")
+    return Contents(log, details)
 
 
 def _drop_other_films_credits(details: pd.DataFrame, path: Path, intake: Intake) -> pd.DataFrame:
@@ -78,7 +78,7 @@ def _names_film(title: str, year: str, match: str) -> bool:
 def _read_artists(source: Source, intake: Intake) -> Contents:
     log = _read_log(source, TAGGED_ARTISTS, intake.part(0, 0.8))
     details = read_details(source.need("artists.dat"), intake.part(0.8, 1), films=False)
-    return Contents(log, details, "artist")
+    return Contents(log, details)
 
 
 def _read_log(source: Source, names: tuple[str, ...], intake: Intake) -> pd.DataFrame:
@@ -109,11 +109,16 @@ def _read_names(path: Path, intake: Intake) -> pd.Series:
 
 
 HETREC_MOVIELENS = Layout(
-    "HetRec MovieLens", lambda source: source.has(*TAGGED_MOVIES), _read_movies, RATED_MOVIES
+    "HetRec MovieLens",
+    lambda source: source.has(*TAGGED_MOVIES),
+    _read_movies,
+    RATED_MOVIES,
+    "movie",
 )
 HETREC_LASTFM = Layout(
     "HetRec Last.fm",
     lambda source: source.has(*TAGGED_ARTISTS),
     _read_artists,
     ("user_artists.dat",),
+    "artist",
 )

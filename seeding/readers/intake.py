@@ -7,6 +7,7 @@ from itertools import islice
 
 from seeding.errors import InputError
 from seeding.progress import Progress, part_of, silent
+from seeding.readers.headers import Header
 
 EXAMPLES = 5
 
@@ -19,8 +20,11 @@ class Intake:
     strict: bool = False
     skipped: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
+    lines: dict[str, list[int]] = field(default_factory=dict)  # of the skipped rows, by reason
     # The roles in `columns` whose header some file had.
     matched: set[str] = field(default_factory=set)
+    # By file name, what someone chose in a preview. Nothing is recognised in those files.
+    headers: Mapping[str, Header] = field(default_factory=dict)
 
     def part(self, start: float, end: float) -> "Intake":
         """The same account, for a step that fills only part of the progress bar."""
@@ -33,6 +37,7 @@ class Intake:
         if self.strict:
             raise InputError(f"{place(file, lines)}: {reason}. Correct or remove the row.")
         self.skipped[reason] += len(lines)
+        self.lines.setdefault(reason, []).extend(lines)
         self.mention(file, lines, reason)
 
     def mention(self, file: str, lines: Collection[int], reason: str) -> None:
@@ -44,7 +49,8 @@ class Intake:
         for role in self.columns:
             if role not in roles:
                 raise InputError(
-                    f"--column names the role {role!r}, which is not one of {', '.join(roles)}."
+                    f"The column mapping names the role {role!r}, "
+                    f"which is not one of {', '.join(roles)}."
                 )
 
     def check_columns_found(self, name: str) -> None:
@@ -52,7 +58,7 @@ class Intake:
             if role not in self.matched:
                 raise InputError(
                     f"{name} has no column {header!r} to read as {role}. "
-                    f"Check the header given in --column {role}=HEADER."
+                    "Check the header in the column mapping."
                 )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 
@@ -13,7 +14,7 @@ from seeding.readers.source import Source
 class Contents:
     log: pd.DataFrame  # as `build_folksonomy` takes it
     details: pd.DataFrame | None  # as `read_details` gives them
-    noun: str | None  # None when only the details can tell
+    noun: str | None = None  # where the log tells and the layout does not
 
 
 @dataclass(frozen=True)
@@ -24,3 +25,6 @@ class Layout:
     read: Callable[[Source, Intake], Contents]
     # Files with a row for each rating, or the like, of an item; the first present is counted.
     ratings: tuple[str, ...] = ()
+    noun: str | None = None  # None when only the tables can tell
+    # Finds the tag log, in layouts whose log and details are plain tables that can be mapped.
+    plain_log: Callable[[Source], Path] | None = None

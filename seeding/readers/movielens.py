@@ -1,5 +1,7 @@
 """MovieLens releases: CSV from ml-20m on, Kaggle's copies of those, and ml-10m's `::` files."""
 
+from pathlib import Path
+
 from seeding.errors import InputError
 from seeding.readers.details import find_details
 from seeding.readers.intake import Intake
@@ -27,9 +29,13 @@ def _recognises(source: Source) -> bool:
     return False
 
 
+def _log(source: Source) -> Path:
+    return source.need(*TAGS)
+
+
 def _read(source: Source, intake: Intake) -> Contents:
-    log = tag_log(read_table(source.need(*TAGS), APPLICATIONS, intake.part(0, 0.8)))
-    return Contents(log, find_details(source, intake.part(0.8, 1)), "movie")
+    log = tag_log(read_table(_log(source), APPLICATIONS, intake.part(0, 0.8)))
+    return Contents(log, find_details(source, intake.part(0.8, 1)))
 
 
-MOVIELENS = Layout("MovieLens", _recognises, _read, ratings=RATINGS)
+MOVIELENS = Layout("MovieLens", _recognises, _read, RATINGS, "movie", plain_log=_log)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from seeding.readers.headers import Schema
+from seeding.readers.headers import Header, Schema
 from seeding.readers.intake import Intake, place
 from seeding.readers.tables import read_table
 
@@ -30,10 +30,14 @@ class People:
     people: list[Person]
     skipped: Counter[str]
     notes: list[str]
+    rejected: dict[str, list[int]]  # every line that was left out, by reason
 
 
-def read_people(path: Path, columns: Mapping[str, str] | None = None) -> People:
-    intake = Intake(columns or {})
+def read_people(
+    path: Path, columns: Mapping[str, str] | None = None, header: Header | None = None
+) -> People:
+    """`header` is what someone chose in a preview."""
+    intake = Intake(columns or {}, headers={path.name: header} if header else {})
     intake.check_roles(PEOPLE.roles)
     table = read_table(path, PEOPLE, intake)
     intake.check_columns_found(path.name)
@@ -60,7 +64,7 @@ def read_people(path: Path, columns: Mapping[str, str] | None = None) -> People:
     taken = rows["member"].duplicated() & (rows["member"] != "")
     intake.skip(path.name, rows.index[taken], "member id already given to another address")
     people = [Person(*cells) for cells in rows[~taken].itertuples(index=False)]
-    return People(people, intake.skipped, intake.notes)
+    return People(people, intake.skipped, intake.notes, intake.lines)
 
 
 def _name_and_address(text: str) -> tuple[str, str]:

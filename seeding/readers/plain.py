@@ -8,7 +8,7 @@ import pandas as pd
 
 from seeding.readers.cells import lists
 from seeding.readers.details import find_details
-from seeding.readers.headers import MOVIE_HEADERS, Schema
+from seeding.readers.headers import MOVIE_HEADERS, Header, Schema
 from seeding.readers.intake import Intake, first_few
 from seeding.readers.layout import Contents, Layout
 from seeding.readers.source import Source, table_names
@@ -47,30 +47,36 @@ def tag_log(table: Table) -> pd.DataFrame:
     return log.reset_index(drop=True)
 
 
+def noun_of_log(header: Header) -> str | None:
+    item = header.key("item")
+    # Only MovieLens has tag logs without a header.
+    of_movies = item in MOVIE_HEADERS.split() or header.separator == "::"
+    return "movie" if of_movies else "artist" if item.startswith("artist") else None
+
+
+def _log(source: Source) -> Path:
+    return source.only_file() or source.need(*LOG_FILES)
+
+
 def _recognises(source: Source) -> bool:
     return source.has(*LOG_FILES) or source.only_file() is not None
 
 
 def _read(source: Source, intake: Intake) -> Contents:
-    alone = source.only_file()
-    table = read_table(alone or source.need(*LOG_FILES), APPLICATIONS, intake.part(0, 0.8))
+    table = read_table(_log(source), APPLICATIONS, intake.part(0, 0.8))
     unread = [
         cell
         for place, cell in enumerate(table.header.cells)
         if cell.strip() and place not in table.header.positions.values()
     ]
     for role in APPLICATIONS.optional:
-        if role not in table and unread:
+        if role not in table and unread and table.name not in intake.headers:
             intake.notes.append(
                 f"{table.name} has no {role} column. If one of {first_few(unread)} holds it, "
-                f"name it with --column {role}=HEADER."
+                f"import again with that column mapped to {role}."
             )
-    header = table.header.key("item")
-    # Only MovieLens has tag logs without a header.
-    of_movies = header in MOVIE_HEADERS.split() or table.header.separator == "::"
-    noun = "movie" if of_movies else "artist" if header.startswith("artist") else None
-    details = None if alone else find_details(source, intake.part(0.8, 1))
-    return Contents(tag_log(table), details, noun)
+    details = None if source.only_file() else find_details(source, intake.part(0.8, 1))
+    return Contents(tag_log(table), details, noun_of_log(table.header))
 
 
-PLAIN = Layout("Plain tables", _recognises, _read, ratings=tuple(table_names("ratings")))
+PLAIN = Layout("Plain tables", _recognises, _read, tuple(table_names("ratings")), plain_log=_log)

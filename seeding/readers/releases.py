@@ -53,7 +53,7 @@ def download_release(
     except (OSError, HTTPException, ValueError) as error:
         raise InputError(
             f"Could not download {url}: {getattr(error, 'reason', error)}. "
-            "Try again, or fetch the archive yourself and give its path."
+            "Try again, or fetch the archive yourself and import that."
         ) from error
     return archive
 

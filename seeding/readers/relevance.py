@@ -32,13 +32,18 @@ TAGDL_OVERSHOOT = 0.5
 
 def read_relevance(path: Path, intake: Intake) -> Genome:
     with open_source(path, intake.progress) as source:
-        scores = source.find(*SCORE_FILES) or source.only_file()
-        if scores is None:
-            raise InputError(
-                f"{source.name} holds no relevance scores. Expected genome-scores.csv, "
-                "tag_relevance.dat, scores/glmer.csv, scores/tagdl.csv or relevance.csv."
-            )
+        scores = find_scores(source)
         return read_genome(scores, None if scores == path else source, intake)
+
+
+def find_scores(source: Source) -> Path:
+    scores = source.find(*SCORE_FILES) or source.only_file()
+    if scores is None:
+        raise InputError(
+            f"{source.name} holds no relevance scores. Expected genome-scores.csv, "
+            "tag_relevance.dat, scores/glmer.csv, scores/tagdl.csv or relevance.csv."
+        )
+    return scores
 
 
 def read_genome(path: Path, source: Source | None, intake: Intake) -> Genome:

@@ -25,9 +25,9 @@ def readable(path: Path) -> Iterator[None]:
     try:
         yield
     except FileNotFoundError as error:
-        raise InputError(f"{path} does not exist. Check the path.") from error
+        raise InputError(f"{path.name} does not exist. Check the path.") from error
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror or error}.") from error
+        raise InputError(f"Cannot read {path.name}: {error.strerror or error}.") from error
     # zipfile raises NotImplementedError for a header that makes no sense to it.
     except (zipfile.BadZipFile, NotImplementedError, CalamineError, UnicodeError) as error:
         raise InputError(
@@ -38,7 +38,7 @@ def readable(path: Path) -> Iterator[None]:
 def check_file(path: Path) -> None:
     size = path.stat().st_size
     if not path.is_file():
-        raise InputError(f"{path} is not a file. Give a CSV, TSV or xlsx file.")
+        raise InputError(f"{path.name} is not a file. Give a CSV, TSV or xlsx file.")
     limits.check_size(path.name, size, limits.FILE_BYTES)
 
 

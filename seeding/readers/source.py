@@ -1,5 +1,6 @@
 """The files of a data set, whether it comes as a folder, a zip archive or one file."""
 
+import codecs
 import tempfile
 import zipfile
 import zlib
@@ -21,6 +22,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".txt")
 DATA_SUFFIXES = (".csv", ".tsv", ".xlsx", ".dat", ".json", ".data", ".item")
 # The 2021 Tag Genome spreads one data set over these.
 SUBFOLDERS = ("raw", "scores")
+HEAD_BYTES = 2**18
 
 
 @dataclass(frozen=True)
@@ -52,25 +54,36 @@ def table_names(*stems: str) -> list[str]:
 
 
 @contextmanager
-def open_source(path: Path, progress: Progress) -> Iterator[Source]:
-    """Paths that come from an archive last only as long as the context."""
-    with readable(path):
+def open_source(path: Path, progress: Progress, *, heads: bool = False) -> Iterator[Source]:
+    """Paths that come from an archive last only as long as the context.
+
+    With `heads`, text files are cut short, so that a look at a huge one costs little.
+    """
+    with readable(path), tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+
+        def on_disk(file: Path) -> Path:
+            if not heads or is_workbook(file):
+                return file
+            with file.open("rb") as stream:
+                return _write_head(stream.read(HEAD_BYTES), scratch / file.name)
+
         if path.is_dir():
             found = chain.from_iterable(path.glob("*/" * depth + "*") for depth in range(4))
             entries = islice(found, limits.FOLDER_ENTRIES)
             paths = {file.relative_to(path).as_posix(): file for file in entries if file.is_file()}
-            yield _gather(path.resolve().name, paths, lambda name: paths[name])
+            yield _gather(path.resolve().name, paths, lambda name: on_disk(paths[name]))
             return
         check_file(path)
         if is_workbook(path) or not (zipfile.is_zipfile(path) or path.suffix.lower() == ".zip"):
-            yield Source(path.name, {path.name.lower(): lambda: path})
+            yield Source(path.name, {path.name.lower(): lambda: on_disk(path)})
             return
-        with zipfile.ZipFile(path) as archive, tempfile.TemporaryDirectory() as scratch:
+        with zipfile.ZipFile(path) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
             limits.check_size(f"{path.name}, unpacked,", unpacked, limits.UNPACKED_BYTES)
             names = [name for name in archive.namelist() if not name.endswith("/")]
             yield _gather(
-                path.name, names, lambda name: _unpack(archive, name, Path(scratch), progress)
+                path.name, names, lambda name: _unpack(archive, name, scratch, progress, heads)
             )
 
 
@@ -108,12 +121,16 @@ def _posix(name: str) -> PurePosixPath:
     return PurePosixPath(name.replace("\\", "/"))
 
 
-def _unpack(archive: zipfile.ZipFile, name: str, scratch: Path, progress: Progress) -> Path:
+def _unpack(
+    archive: zipfile.ZipFile, name: str, scratch: Path, progress: Progress, head: bool
+) -> Path:
     # Only the last part of the name is used, so nothing can land outside the scratch folder.
     target = scratch / Path(_posix(name).name).name
     if target.is_file():
         return target
     limits.check_size(target.name, archive.getinfo(name).file_size, limits.FILE_BYTES)
+    if head and not is_workbook(target):
+        return _write_head(next(_blocks(archive, name, HEAD_BYTES), b""), target)
     with target.open("wb") as file:
         for block in _blocks(archive, name):
             file.write(block)
@@ -121,14 +138,23 @@ def _unpack(archive: zipfile.ZipFile, name: str, scratch: Path, progress: Progre
     return target
 
 
-def _blocks(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
+def _write_head(start: bytes, target: Path) -> Path:
+    """Cut at a line's end, since half a character would make the text unreadable."""
+    if len(start) == HEAD_BYTES and (end := max(start.rfind(b"\n"), start.rfind(b"\r"))) > 0:
+        wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        start = start[: end - end % 2 if wide else end]
+    target.write_bytes(start)
+    return target
+
+
+def _blocks(archive: zipfile.ZipFile, name: str, size: int = 2**24) -> Iterator[bytes]:
     try:
         with archive.open(name) as packed:
-            while block := packed.read(2**24):
+            while block := packed.read(size):
                 yield block
     # zipfile reports passwords and unknown compression methods as RuntimeError.
     except (RuntimeError, EOFError, zlib.error) as error:
         raise InputError(
             f"Cannot unpack {name}: it is damaged, has a password or uses an unusual "
-            "compression. Unpack the archive yourself and give the folder."
+            "compression. Unpack the archive yourself and import its files."
         ) from error

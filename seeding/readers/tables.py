@@ -18,11 +18,10 @@ from seeding.readers.headers import (
     Header,
     Schema,
     best_header,
-    check_header,
     header_key,
     match_header,
 )
-from seeding.readers.intake import Intake
+from seeding.readers.intake import Intake, first_few
 
 SEPARATORS = ",\t;|"
 HEAD_LINES = 50
@@ -78,7 +77,8 @@ class Table:
 
 
 def read_table(path: Path, schema: Schema, intake: Intake, *, may_be_empty: bool = False) -> Table:
-    with _open(path, schema, intake.columns) as (header, body, share_read):
+    chosen = intake.headers.get(path.name)
+    with _open(path, schema, intake.columns, chosen) as (header, body, share_read):
         accept_header(header, schema, path.name, intake)
         chunks = []
         overfull: list[int] = []
@@ -105,7 +105,9 @@ def read_header(path: Path, schema: Schema, columns: Mapping[str, str]) -> Heade
 
 
 def accept_header(header: Header, schema: Schema, name: str, intake: Intake) -> None:
-    check_header(header, schema, name, intake.columns)
+    # A chosen column is known by its place, so its name may be another's too.
+    if name not in intake.headers or header.missing(schema):
+        _check_header(header, schema, name, intake.columns)
     intake.matched.update(
         role for role, given in intake.columns.items() if header.key(role) == header_key(given)
     )
@@ -146,6 +148,32 @@ def tidy_cell(text: str, role: str, *, guarded: bool = False) -> str:
     return _plain_id(text) if role in ID_ROLES and not text.isdigit() else text
 
 
+def _check_header(header: Header, schema: Schema, name: str, columns: Mapping[str, str]) -> None:
+    if not header.cells:
+        raise InputError(f"{name} is empty. It needs a header and at least one row.")
+    if missing := header.missing(schema):
+        role = missing[0]
+        wanted = f"{columns[role]!r} to read as {role}" if role in columns else f"for {role}"
+        error = InputError(
+            f"{name} has no column {wanted}: line {header.line or 1} holds "
+            f"{_quoted(header.cells)}. Call the column {role!r}, or map a column to that role."
+        )
+        # A note is no part of the message, so pages leave it out.
+        error.add_note(f"To map it, add --column {role}=HEADER.")
+        raise error
+    keys = [header_key(cell) for cell in header.cells]
+    for role in header.positions:
+        if keys.count(header.key(role)) > 1:
+            raise InputError(
+                f"{name}, line {header.line}: two columns are called "
+                f"{header.cells[header.positions[role]]!r}. Rename or remove one."
+            )
+
+
+def _quoted(cells: Sequence[str]) -> str:
+    return first_few([repr(cell.strip()[:40]) for cell in cells], 15)
+
+
 def _plain_id(text: str) -> str:
     if formatted := _FORMATTED_ID.fullmatch(text):
         return re.sub(r"\D", "", formatted[1] or formatted[2])
@@ -158,25 +186,27 @@ def _plain_id(text: str) -> str:
 
 @contextmanager
 def _open(
-    path: Path, schema: Schema, columns: Mapping[str, str]
+    path: Path, schema: Schema, columns: Mapping[str, str], chosen: Header | None = None
 ) -> Iterator[tuple[Header, Iterator[rows.Row], Callable[[], float]]]:
     """The header, the rows below it, and a function for the share of the file read so far."""
     with rows.readable(path):
         rows.check_file(path)
         if rows.is_workbook(path):
-            yield *_best_sheet(path, schema, columns), lambda: 1
+            yield *_best_sheet(path, schema, columns, chosen), lambda: 1
             return
         size = path.stat().st_size
         with rows.open_text(path) as file:
             head = [text.removeprefix("\ufeff") for text in islice(file, HEAD_LINES)]
-            header = find_header(head, schema, path.name, columns)
+            header = chosen or find_header(head, schema, path.name, columns)
             lines = chain(head[header.line :], file)
-            yield header, _body(lines, header, path.name), lambda: file.buffer.tell() / size
+            yield header, body_rows(lines, header, path.name), lambda: file.buffer.tell() / size
 
 
 def _best_sheet(
-    path: Path, schema: Schema, columns: Mapping[str, str]
+    path: Path, schema: Schema, columns: Mapping[str, str], chosen: Header | None
 ) -> tuple[Header, Iterator[rows.Row]]:
+    if chosen:
+        return chosen, iter(list(rows.sheets(path))[chosen.sheet][chosen.line :])
     closest = []
     for sheet in rows.sheets(path):
         candidates = (match_header(row, "", schema, columns) for row in sheet[:HEAD_LINES])
@@ -187,7 +217,7 @@ def _best_sheet(
     return best_header(closest, schema), iter([])
 
 
-def _body(lines: Iterator[str], header: Header, name: str) -> Iterator[rows.Row]:
+def body_rows(lines: Iterator[str], header: Header, name: str) -> Iterator[rows.Row]:
     if header.separator == rows.JSON_LINES:
         yield from rows.records(lines, header.cells, name)
     elif header.line == 0 and not header.quoted:

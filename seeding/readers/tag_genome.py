@@ -25,7 +25,7 @@ def _recognises(source: Source) -> bool:
     if _holds_only_scores(source):
         raise InputError(
             f"{source.name} holds relevance scores but no tag applications. Import a data set "
-            "with tags, such as ml-latest-small, and pass this as --relevance."
+            "with tags, such as ml-latest-small, and give this as its relevance."
         )
     return False
 
@@ -61,7 +61,7 @@ def _read(source: Source, intake: Intake) -> Contents:
     log = pd.DataFrame(
         {role: table[role].to_numpy().repeat(counts.astype(int)) for role in ("item", "tag")}
     )
-    return Contents(log, find_details(source, intake.part(0.6, 1)), "movie")
+    return Contents(log, find_details(source, intake.part(0.6, 1)))
 
 
-TAG_GENOME = Layout("Tag Genome 2021", _recognises, _read, ratings=("ratings.json",))
+TAG_GENOME = Layout("Tag Genome 2021", _recognises, _read, ratings=("ratings.json",), noun="movie")

@@ -9,15 +9,18 @@ from seeding.folksonomy import Folksonomy
 from seeding.readers.cells import numbers
 from seeding.readers.headers import Schema
 from seeding.readers.intake import Intake
+from seeding.readers.source import table_names
 from seeding.readers.tables import read_header, read_table
 from seeding.usage import COUNTS, Usage
 
 TOTALS = Schema(("tag", "views", "clicks", "searches"), ("ups", "downs"))
+USAGE_FILES = table_names("usage")
 EVENTS = Schema(("tag", "event"), synonyms={"event": "eventtype action"})
 
 
 def read_usage(path: Path, folksonomy: Folksonomy, intake: Intake) -> Usage:
-    has_totals = not read_header(path, TOTALS, intake.columns).missing(TOTALS)
+    header = intake.headers.get(path.name) or read_header(path, TOTALS, intake.columns)
+    has_totals = not header.missing(TOTALS)
     if not has_totals and not read_header(path, EVENTS, intake.columns).missing(EVENTS):
         raise InputError(
             f"{path.name} lists single events, and usage is read only as totals. Give one row for "

@@ -4,14 +4,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
 from experiment.catalogue import store
 from experiment.catalogue.models import Dataset, Item, Snapshot
-from experiment.jobs.models import Job
-from experiment.jobs.worker import run_due
-from experiment.workbench.pages import page_url
 from seeding.protocol import Protocol
 from tests.files import write_sample
 from tests.realdata import DATA
@@ -87,20 +83,6 @@ def test_a_genome_is_used_as_it_is_and_an_estimate_is_made_once(command, tmp_pat
     assert store.relevance_for(bare, Protocol(ideal_above=0.7)) == estimate
     assert store.open_candidates(bare, estimate, Protocol()).caveats[0]["kind"] == "estimated"
     assert Snapshot.objects.count() == 4
-
-
-def test_an_upload_is_imported_by_a_job_and_then_removed(admin_client, settings):
-    files = [
-        SimpleUploadedFile("applications.csv", LOG.encode()),
-        SimpleUploadedFile("items.csv", b"item,title\n1,Chinatown (1974)\n"),
-    ]
-    admin_client.post("/admin/catalogue/dataset/add/", {"name": "mine", "source": files})
-    run_due()
-
-    job = Job.objects.get()
-    assert job.link == page_url(Dataset.objects.get())
-    assert str(Item.objects.get()) == "Chinatown (1974)"
-    assert not (settings.TAGSEED_HOME / "uploads" / job.arguments["upload"]).exists()
 
 
 def test_deleting_a_data_set_keeps_arrays_that_another_shares(command, log):

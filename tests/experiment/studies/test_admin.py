@@ -2,13 +2,13 @@ import csv
 from dataclasses import asdict, fields
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 
 from experiment.jobs.worker import run_due
 from experiment.studies.admin.forms import ProtocolForm
 from experiment.studies.models import SeedSet, Study
 from experiment.workbench.pages import page_url
 from seeding.protocol import PAPER, STRATEGY_LABELS, Protocol
+from tests.previews import Preview, upload
 
 
 @pytest.fixture
@@ -36,8 +36,11 @@ def test_a_study_cannot_open_until_it_has_seed_sets_and_people(admin_client, dat
     assert "The study cannot open. Nobody" in post(study, "change", open="")
 
     listed = "email,member\n" + "".join(f"{n}@example.org,m{n:03}\n" for n in range(1, 11))
-    assert "assigned: 10" in post(
-        study, "enrol", people=SimpleUploadedFile("p.csv", listed.encode())
+    assert (
+        "assigned: 10"
+        in Preview(admin_client, page_url(study, "enrol"), people=upload("p.csv", listed))
+        .press("confirm")
+        .text
     )
     assert "The study cannot open. The seed sets" in post(study, "change", open="")
 

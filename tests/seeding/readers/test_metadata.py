@@ -22,7 +22,7 @@ def mismatched(folder):
 def test_rows_that_share_an_imdb_id_stay_off_tiles(mismatched):
     reading = read_dataset(mismatched)
     assert reading.corpus.items["showable"].tolist() == [False, False, True]
-    assert "--metadata" in reading.notes[0]
+    assert "metadata table" in reading.notes[0]
 
 
 def test_metadata_confirms_one_film_and_replaces_the_other(mismatched, write):

@@ -43,7 +43,7 @@ def test_every_layout_as_folder_zip_or_file(log, folder, archive, scores):
 def test_a_genome_alone_is_sent_to_the_relevance_option(folder, scores):
     unpacked = folder(GENOMES[scores])
     for path in (unpacked, unpacked / scores):
-        with pytest.raises(InputError, match="--relevance"):
+        with pytest.raises(InputError, match="as its relevance"):
             read_dataset(path)
 
 

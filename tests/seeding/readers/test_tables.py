@@ -97,7 +97,7 @@ def test_one_clear_date_settles_the_order_of_all(write):
     [
         ("", "is empty"),
         ("item,tag\n\n", "no rows"),
-        ("item,word\n1,a\n", "no column for tag.*'word'.*--column tag="),
+        ("item,word\n1,a\n", "no column for tag.*'word'.*map a column"),
         ("item,tag,Tag\n1,a,b\n", "two columns"),
         ('item,tag\n1,a\n2,"b\n3,c\n', "line 3: a quotation mark"),
         ("item,tag\n1,a\n2,b,c\n", "line 3: more cells"),

@@ -1,0 +1,71 @@
+"""What `read_dataset` would make of some files, judged from their first lines alone."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from seeding.progress import silent
+from seeding.readers.dataset import noun_of_details, recognise
+from seeding.readers.details import DETAIL_FILES, DETAILS
+from seeding.readers.glimpse import Glimpse, glimpse
+from seeding.readers.headers import Schema
+from seeding.readers.plain import APPLICATIONS, noun_of_log
+from seeding.readers.relevance import SCORE_FILES, SCORES, find_scores
+from seeding.readers.source import Source, open_source
+from seeding.readers.totals import TOTALS, USAGE_FILES
+
+
+@dataclass
+class Preview:
+    layout: str = ""
+    files: list[str] = field(default_factory=list)
+    noun: str | None = None
+    # By kind: log, details, metadata, relevance or usage.
+    tables: dict[str, Glimpse] = field(default_factory=dict)
+
+    def add(self, kind: str, path: Path | None, schema: Schema) -> None:
+        if path:
+            self.tables[kind] = glimpse(path, schema)
+
+
+def part_of_table(kind: str) -> str:
+    """Under which part `read_dataset` looks for the header chosen for this kind of table."""
+    return "source" if kind in ("log", "details") else kind
+
+
+def preview_dataset(
+    source: Path | None,
+    *,
+    relevance: Path | None = None,
+    usage: Path | None = None,
+    metadata: Path | None = None,
+) -> Preview:
+    """`source` is None for a release that is yet to be downloaded."""
+    preview = Preview()
+    if source:
+        with open_source(source, silent, heads=True) as files:
+            _add_source(preview, files)
+            if not relevance:
+                preview.add("relevance", files.find(*SCORE_FILES), SCORES)
+            if not usage:
+                preview.add("usage", files.find(*USAGE_FILES), TOTALS)
+    if metadata:
+        with open_source(metadata, silent, heads=True) as files:
+            preview.add("metadata", files.only_file() or files.find(*DETAIL_FILES), DETAILS)
+    if relevance:
+        with open_source(relevance, silent, heads=True) as files:
+            preview.add("relevance", find_scores(files), SCORES)
+    preview.add("usage", usage, TOTALS)
+    if source and not preview.noun:
+        described = (table for table in preview.tables.values() if table.schema is DETAILS)
+        preview.noun = noun_of_details(role for one in described for role in one.header.positions)
+    return preview
+
+
+def _add_source(preview: Preview, files: Source) -> None:
+    layout = recognise(files)
+    preview.layout, preview.files, preview.noun = layout.name, sorted(files.files), layout.noun
+    if layout.plain_log:
+        preview.add("log", layout.plain_log(files), APPLICATIONS)
+        preview.noun = layout.noun or noun_of_log(preview.tables["log"].header)
+        if not files.only_file():
+            preview.add("details", files.find(*DETAIL_FILES), DETAILS)
