@@ -28,9 +28,10 @@ class _Form(HTMLParser):
             self.select = given["name"]
         elif tag == "option" and "selected" in given:
             self.values[self.select] = given["value"]
-        elif tag == "input" and "name" in given:
-            if given.get("type") != "checkbox" or "checked" in given:
-                self.values[given["name"]] = given.get("value", "on" * ("checked" in given))
+        elif "checked" in given:
+            self.values[given["name"]] = "on"
+        elif tag == "input" and "name" in given and given.get("type") != "checkbox":
+            self.values[given["name"]] = given.get("value", "")
 
 
 class Preview:
