@@ -28,11 +28,11 @@ _LINES_OFFERED = 20
 class ColumnsForm(forms.Form):
     """Always bound: to `posted` if that holds this table's choices, or to what was recognised."""
 
-    def __init__(self, table: "Glimpse", posted: Mapping[str, Any], prefix: str, title: str):
+    def __init__(self, table: "Glimpse", posted: Mapping[str, Any], prefix: str, heading: str):
         lines = _header_lines(table)
         line = posted.get(f"{prefix}-line")
         self.table = table.headed_at(int(line)) if line in lines else table
-        self.title = title
+        self.heading = heading
         header = self.table.header
         # Columns chosen under another header mean nothing under this one.
         self.seen = posted.get(f"{prefix}-shown") == str(header.line)
@@ -50,7 +50,7 @@ class ColumnsForm(forms.Form):
         self.fields["line"] = forms.ChoiceField(label="Column names", choices=list(lines.items()))
         columns = [(str(place), name) for place, name in enumerate(self._names())]
         for role in roles:
-            blank = "Choose a column" if role in table.schema.required else "Not used"
+            blank = "Choose" if role in table.schema.required else "Not used"
             self.fields[role] = forms.TypedChoiceField(
                 label=_label(role),
                 choices=[("", blank), *columns],

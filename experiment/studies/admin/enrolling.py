@@ -159,7 +159,14 @@ def _preview_page(request: HttpRequest, study: Study, upload: Staged) -> HttpRes
             with transaction.atomic():
                 outcome = _carry_out(study, upload, listed, form.cleaned_data)
                 transaction.set_rollback(True)
-    context = {"form": form, "table": table, "listed": listed, "outcome": outcome}
+    rejected = listed.skipped.total() if listed else 0
+    context = {
+        "form": form,
+        "table": table,
+        "listed": listed,
+        "rejected": rejected,
+        "outcome": outcome,
+    }
     return render_page(request, "studies/enrol_preview.html", study, tab="people", **context)
 
 

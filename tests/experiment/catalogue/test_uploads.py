@@ -37,7 +37,10 @@ def test_nothing_is_imported_until_the_preview_is_confirmed(start, admin_user):
     preview = start(source=[upload("applications.csv", LOG), items])
     run_due()
     assert not Dataset.objects.exists()
-    assert all(text in preview.text for text in ("Plain tables", "heist", "&lt;b&gt;Chinatown"))
+    assert all(
+        text in preview.text
+        for text in ("Plain tables", "Item details", "heist", "&lt;b&gt;Chinatown")
+    )
 
     posted = preview.values
     preview.press("confirm").press("confirm", **posted)

@@ -190,7 +190,9 @@ def test_rule_16_ways_of_saving_change_nothing(start, draft):
 
 
 def test_rule_16_rejected_rows_are_named_and_no_rows_is_an_error(start):
-    assert "lines 4, 5, 6, 7, 8, 9, 10." in start(people=upload("p.csv", LIST + "x\n" * 7)).text
+    text = start(people=upload("p.csv", LIST + "x\n" * 7)).text
+    assert "lines 4, 5, 6, 7, 8, 9, 10." in text
+    assert "Rows rejected</dt><dd>7<" in text
 
     preview = start(people=upload("p.csv", "email,member\n")).press("confirm")
     assert "has a header but no rows" in preview.text
