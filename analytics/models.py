@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from django.db import models
 
 from experiment.studies.models import Derived
@@ -15,3 +17,18 @@ class Analysis(Derived):
 
     def __str__(self) -> str:
         return f"Results of {self.study}"
+
+
+class Export(Derived):
+    """A study's latest export, kept as one zip file."""
+
+    manifest = models.JSONField()
+    size = models.PositiveBigIntegerField()
+    sha256 = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return f"Export of {self.study}"
+
+    @property
+    def path(self) -> Path:
+        return self.study.folder / f"export-{self.sha256}.zip"

@@ -33,4 +33,24 @@ class Migration(migrations.Migration):
             },
             bases=("studies.derived",),
         ),
+        migrations.CreateModel(
+            name="Export",
+            fields=[
+                (
+                    "derived_ptr",
+                    models.OneToOneField(
+                        auto_created=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        parent_link=True,
+                        primary_key=True,
+                        serialize=False,
+                        to="studies.derived",
+                    ),
+                ),
+                ("manifest", models.JSONField()),
+                ("size", models.PositiveBigIntegerField()),
+                ("sha256", models.CharField(max_length=64)),
+            ],
+            bases=("studies.derived",),
+        ),
     ]

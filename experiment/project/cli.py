@@ -17,6 +17,7 @@ Run tag seeding studies.
   seed_tags       Show the tags that a strategy would seed
   create_study    Create a study, and enrol and assign its people
   report          Analyse a study
+  export          Write a study's data, with a codebook
 
   changepassword  Set a researcher's password
 

@@ -1,12 +1,9 @@
-from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
-from django.urls import URLPattern
 
 from analytics import reports
 from analytics.models import Analysis
 from experiment.studies.models import Study
-from experiment.workbench.model_admin import PagesAdmin
-from experiment.workbench.pages import attachment, page_about, render_page
+from experiment.workbench.pages import attachment, render_page
 
 
 def results(request: HttpRequest, study: Study) -> HttpResponse:
@@ -35,14 +32,3 @@ def results(request: HttpRequest, study: Study) -> HttpResponse:
         finished_only=finished_only,
         **(presentation.page_context(analysis) if analysis and inputs["pages"] else {}),
     )
-
-
-@admin.register(Analysis)
-class AnalysisAdmin(PagesAdmin):
-    """Lends its addresses to the pages that analyse studies; it has no list of its own."""
-
-    def get_urls(self) -> list[URLPattern]:
-        return [page_about(Study, "study/<int:pk>/", "results", results)]
-
-    def has_module_permission(self, request: HttpRequest) -> bool:
-        return False

@@ -1,0 +1,24 @@
+from django.contrib import admin
+from django.http import HttpRequest
+from django.urls import URLPattern
+
+from analytics.admin import export, results
+from analytics.models import Analysis
+from experiment.studies.models import Study
+from experiment.workbench.model_admin import PagesAdmin
+from experiment.workbench.pages import page_about
+
+
+@admin.register(Analysis)
+class AnalysisAdmin(PagesAdmin):
+    """Lends its addresses to the pages that analyse studies; it has no list of its own."""
+
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            page_about(Study, "study/<int:pk>/", "results", results.results),
+            page_about(Study, "study/<int:pk>/export/", "export", export.export),
+            page_about(Study, "study/<int:pk>/export.zip", "download_export", export.download),
+        ]
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return False

@@ -1,0 +1,57 @@
+"""Asking for a study's export, and downloading it."""
+
+from django import forms
+from django.contrib import messages
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
+from django.utils.text import get_valid_filename
+
+from analytics.export import archive
+from analytics.export.columns import FORMATS
+from analytics.export.tables import TABLES
+from analytics.models import Export
+from experiment.jobs import queue
+from experiment.studies.models import Study
+from experiment.workbench.pages import page_url, render_page, submitted
+
+
+class ExportForm(forms.Form):
+    formats = forms.MultipleChoiceField(
+        choices=FORMATS,
+        initial=list(FORMATS),
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"required": "Choose at least one format."},
+        help_text="A sheet holds about a million rows. A longer table is left out of the "
+        "workbook, which says so; CSV and Parquet have every row.",
+    )
+
+
+def export(request: HttpRequest, study: Study) -> HttpResponse:
+    form = submitted(ExportForm, request)
+    if form.is_valid():
+        archive.request_export(study, form.cleaned_data["formats"], request.user)
+        return redirect(page_url(study, "export"))
+    kept = Export.objects.filter(study=study).first()
+    job = queue.latest(archive.make_archive, study.subject)
+    rows = kept.manifest["rows"] if kept else {}
+    return render_page(
+        request,
+        "analytics/export.html",
+        study,
+        tab="export",
+        form=form,
+        export=kept,
+        job=job if job and (job.unfinished or job.error) else None,
+        discarded=job and job.state == job.State.DONE and not kept,
+        tables=[(table, rows.get(table.name)) for table in TABLES],
+    )
+
+
+def download(request: HttpRequest, study: Study) -> HttpResponseBase:
+    kept = Export.objects.filter(study=study).first()
+    if kept is None or not kept.path.exists():
+        messages.error(request, "That export is no longer kept. Make a new one.")
+        return redirect(page_url(study, "export"))
+    name = get_valid_filename(f"{study.name}-{kept.created_at:%Y-%m-%d}.zip")
+    return FileResponse(kept.path.open("rb"), as_attachment=True, filename=name)

@@ -1,0 +1,1 @@
+"""A study as tidy, pseudonymous tables, with a codebook and a manifest."""

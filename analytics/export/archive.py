@@ -1,0 +1,89 @@
+"""The export that the admin keeps: one zip file, which a withdrawal or an exclusion removes."""
+
+import shutil
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+from django.conf import settings
+from django.db import transaction
+from filelock import FileLock
+
+from analytics.export.manifest import MANIFEST, sha256_of
+from analytics.models import Export
+from experiment.jobs import queue
+from experiment.studies.jobs import study_of_job
+from experiment.studies.models import Study
+from experiment.workbench.pages import page_url
+from seeding.errors import InputError
+from seeding.progress import Progress, part_of
+
+
+@contextmanager
+def workspace(study: Study, parent: Path) -> Iterator[Path]:
+    """An empty folder inside `parent`, for one export at a time. It clears up after a crash."""
+    draft = parent / f".tagseed-export-{study.pk}"
+    with FileLock(settings.TAGSEED_HOME / f"export-{study.pk}.lock"):
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir(parents=True)
+        try:
+            yield draft
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+
+def request_export(study: Study, formats: list[str], owner: Any) -> None:
+    job = queue.latest(make_archive, study.subject)
+    if not (job and job.unfinished and job.arguments["formats"] == formats):
+        queue.enqueue(
+            make_archive,
+            title=f"Export {study}",
+            subject=study.subject,
+            owner=owner,
+            study=study.pk,
+            formats=formats,
+        )
+
+
+def make_archive(*, study: int, formats: list[str], progress: Progress) -> str:
+    found = study_of_job(study)
+    try:
+        kept = _make(found, formats, progress)
+    except OSError as error:
+        # A withdrawal empties the study's folder, work in progress and all.
+        if study_of_job(study).revision == found.revision:
+            raise InputError(f"The export could not be written: {error.strerror}.") from error
+        kept = False
+    if not kept:
+        raise queue.Again(step="Starting again, as someone withdrew or was excluded")
+    return page_url(found, "export")
+
+
+def _make(study: Study, formats: Collection[str], progress: Progress) -> bool:
+    from analytics.export.writing import write_export
+
+    with workspace(study, study.folder) as draft:
+        manifest = write_export(study, draft, formats, part_of(progress, 0, 0.85))
+        with ZipFile(packed := draft / "export.zip", "w", compresslevel=1) as archive:
+            for name in (MANIFEST, *manifest["files"]):
+                progress(0.9, f"Packing {name}")
+                compressed = name.endswith((".parquet", ".xlsx"))
+                archive.write(draft / name, name, ZIP_STORED if compressed else ZIP_DEFLATED)
+        export = Export(
+            study=study,
+            created_at=manifest["exported_at"],
+            manifest=manifest,
+            size=packed.stat().st_size,
+            sha256=sha256_of(packed),
+        )
+        with transaction.atomic():
+            if study.locked().revision != manifest["revision"]:
+                return False
+            Export.objects.filter(study=study).delete()
+            export.save()
+            packed.rename(export.path)
+        for earlier in set(study.folder.glob("export-*.zip")) - {export.path}:
+            earlier.unlink()
+    return True
