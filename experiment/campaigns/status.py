@@ -24,7 +24,7 @@ OVERDUE = (
 
 def totals(campaign: Campaign) -> dict[str, int]:
     """They add up to the campaign's recipients."""
-    counts = dict(campaign.messages.values_list("state").annotate(Count("*")))
+    counts = dict(campaign.messages.values_list("state").annotate(n=Count("*")))
     counts[State.PENDING] = counts.get(State.PENDING, 0) + counts.get(State.SENDING, 0)
     return {state: counts.get(state, 0) for state in TOTALS}
 
@@ -40,7 +40,7 @@ def delivered_by_condition(study: Study) -> dict[int, tuple[int, int]]:
     rows = Message.objects.filter(campaign=invitation, state__in=tried)
     counts = {
         (state, arm): count
-        for state, arm, count in rows.values_list("state", "condition").annotate(Count("*"))
+        for state, arm, count in rows.values_list("state", "condition").annotate(n=Count("*"))
     }
     return {
         arm: (sum(counts.get((state, arm), 0) for state in tried), counts.get((State.SENT, arm), 0))

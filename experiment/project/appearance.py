@@ -36,6 +36,8 @@ UNFOLD = {
                     {"title": "Home", "icon": "home", "link": reverse_lazy("admin:index")},
                     _link("Studies", "science", "studies.study"),
                     _link("Data sets", "database", "catalogue.dataset"),
+                    _link("Mail", "mail", "studies.study")
+                    | {"link": reverse_lazy("admin:campaigns_campaign_changelist")},
                     _link("Jobs", "manufacturing", "jobs.job"),
                     _link("Researchers", "group", "auth.user"),
                 ]

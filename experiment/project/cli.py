@@ -16,6 +16,7 @@ Run tag seeding studies.
   efficiency      Measure a data set's entropies and efficiency
   seed_tags       Show the tags that a strategy would seed
   create_study    Create a study, and enrol and assign its people
+  invite          Send a study's invitations, or a reminder
   report          Analyse a study
   export          Write a study's data, with a codebook
 

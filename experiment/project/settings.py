@@ -70,6 +70,7 @@ EMAIL_USE_TLS, EMAIL_USE_SSL = _mail["scheme"] == "smtp+tls", _mail["scheme"] ==
 EMAIL_TIMEOUT = 60
 DEFAULT_FROM_EMAIL = environment.mail_sender(EMAIL_HOST, _url.hostname or "")
 EMAIL_WEBHOOK_SECRET = environment.webhook_secret()
+MAILGUN_WEBHOOK_SIGNING_KEY = os.environ.get("MAILGUN_WEBHOOK_SIGNING_KEY", "")
 
 # A wheel carries the assets beside this file; a checkout has them at its top.
 _here = Path(__file__).resolve().parent

@@ -138,6 +138,9 @@ class Suppression(models.Model):
         COMPLAINED = "complained"
         ADDED = "added", "Added by a researcher"
 
+    # What a person asked for is not a researcher's to undo.
+    LIFTABLE = (Reason.BOUNCED, Reason.ADDED)
+
     key = models.CharField(max_length=64, unique=True)
     reason = models.CharField(max_length=20, choices=Reason)
     added_at = models.DateTimeField(default=timezone.now)
@@ -151,4 +154,6 @@ class Suppression(models.Model):
 
     @classmethod
     def add(cls, address: str, reason: str) -> None:
-        cls.objects.get_or_create(key=cls.key_of(address), defaults={"reason": reason})
+        entry, _ = cls.objects.get_or_create(key=cls.key_of(address), defaults={"reason": reason})
+        if entry.reason in cls.LIFTABLE and reason not in cls.LIFTABLE:
+            cls.objects.filter(pk=entry.pk).update(reason=reason, added_at=timezone.now())

@@ -1,0 +1,73 @@
+"""One person's copy of a campaign, and the bytes that carry it."""
+
+import re
+from email import charset, policy, utils
+from email.header import Header
+from email.mime.multipart import MIMEMultipart
+from email.mime.nonmultipart import MIMENonMultipart
+
+from django.conf import settings
+
+from experiment.campaigns import suppression
+from experiment.campaigns.models import Campaign
+from experiment.campaigns.texts import Letter, merge
+from experiment.studies.models import Participant
+
+# Never folded: a folded List-Unsubscribe address stops working.
+_WIRE = policy.compat32.clone(linesep="\r\n", max_line_length=0)
+_UTF8 = charset.Charset("utf-8")
+_UTF8.body_encoding = charset.QP
+_ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w.-]+", re.ASCII)
+
+
+def letter_to(campaign: Campaign, person: Participant) -> Letter:
+    return _letter(campaign, person.name, person.link, suppression.unsubscribe_link(person))
+
+
+def specimen(campaign: Campaign, name: str = "") -> Letter:
+    """With links that belong to nobody."""
+    site = settings.TAGSEED_URL
+    return _letter(campaign, name, f"{site}/s/example", f"{site}/unsubscribe/example")
+
+
+def _letter(campaign: Campaign, name: str, link: str, unsubscribe: str) -> Letter:
+    study = campaign.study
+    values = {
+        "link": link,
+        "name": name.strip()[:200] or "there",
+        "title": study.title,
+        "researcher": study.researcher or "The research team",
+        "contact": study.contact or utils.parseaddr(settings.DEFAULT_FROM_EMAIL)[1],
+    }
+    return merge(campaign.subject, campaign.body, values, unsubscribe)
+
+
+def wire_address(address: str) -> str:
+    """As any SMTP server takes it; blank if it cannot be written so."""
+    local, _, domain = address.rpartition("@")
+    try:
+        written = f"{local}@{domain.encode('idna').decode()}"
+    except UnicodeError:
+        return ""
+    return written if _ADDRESS.fullmatch(written) else ""
+
+
+def encode(letter: Letter, to: str, contact: str = "") -> bytes:
+    mail = MIMEMultipart("alternative")
+    sender = settings.DEFAULT_FROM_EMAIL
+    # Text that looks like an encoded word is encoded too, or the reader would decode it.
+    plain = letter.subject.isascii() and "=?" not in letter.subject and len(letter.subject) < 900
+    mail["Subject"] = letter.subject if plain else Header(letter.subject, "utf-8").encode()
+    mail["From"], mail["To"] = sender, to
+    if reply_to := wire_address(contact):
+        mail["Reply-To"] = reply_to
+    mail["Date"] = utils.formatdate(usegmt=True)
+    mail["Message-ID"] = utils.make_msgid(domain=utils.parseaddr(sender)[1].rpartition("@")[2])
+    mail["List-Unsubscribe"] = f"<{letter.unsubscribe}>"
+    mail["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+    mail["Auto-Submitted"] = "auto-generated"
+    for kind, content in (("plain", letter.text), ("html", letter.html)):
+        part = MIMENonMultipart("text", kind)
+        part.set_payload(content, _UTF8)
+        mail.attach(part)
+    return mail.as_bytes(policy=_WIRE)

@@ -1,0 +1,165 @@
+"""Sending a campaign's rows. Each is marked before it leaves, so that none can leave twice."""
+
+import time
+from contextlib import closing
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from experiment.campaigns import letters, recipients, status
+from experiment.campaigns.models import Campaign, Message
+from experiment.campaigns.smtp import Courier, Outcome, Result, current_obstacle
+from experiment.campaigns.turns import turn_at
+from experiment.studies.models import Suppression
+
+State = Message.State
+
+BACK_OFF = [timedelta(seconds=wait) for wait in (1, 3, 60, 300, 1800, 7200, 21600)]
+GIVE_UP_AFTER = timedelta(days=3)
+# This many failures in a row are put down to the server, and not to the recipients.
+FAILURES_IN_A_ROW = 5
+ROUND_SECONDS = 5
+# Who may be written to is read for a few at a time, and again once it is this old.
+BATCH, FRESH_SECONDS = 25, 0.25
+
+
+def send_round(campaign: Campaign) -> bool:
+    """Send what is due, for a few seconds at most. False if another sender is at work on it."""
+    with turn_at(campaign) as free:
+        if free:
+            _refresh(campaign)
+            if campaign.study.is_open and not campaign.paused:
+                recipients.gather(campaign)
+                if not current_obstacle() and not status.is_overdue(campaign):
+                    with closing(Courier()) as courier:
+                        _Round(campaign, courier).run()
+        return free
+
+
+def next_due(campaign: Campaign) -> datetime | None:
+    """When the next of its rows may go."""
+    first = _pending(campaign).values_list("due_at", flat=True).first()
+    return first and max(first, campaign.next_slot or first)
+
+
+def _pending(campaign: Campaign) -> QuerySet[Message]:
+    return campaign.messages.filter(state=State.PENDING).order_by("due_at", "id")
+
+
+def _refresh(campaign: Campaign) -> None:
+    campaign.refresh_from_db(from_queryset=Campaign.objects.select_related("study"))
+
+
+class _Round:
+    def __init__(self, campaign: Campaign, courier: Courier) -> None:
+        self.campaign, self.courier = campaign, courier
+        self.failures: list[tuple[Message, Result]] = []  # since the server last behaved
+        self.server_works = False
+
+    @property
+    def given_up(self) -> bool:
+        """Fewer tries at a server that is away, as each may take the whole timeout."""
+        away = sum(result.outcome is Outcome.UNAVAILABLE for _, result in self.failures)
+        return away >= 2 or len(self.failures) >= FAILURES_IN_A_ROW
+
+    def run(self) -> None:
+        ends = time.monotonic() + ROUND_SECONDS
+        while (self.failures or time.monotonic() < ends) and not self.given_up:
+            if not self.send_batch():
+                break
+        outcomes = {result.outcome for _, result in self.failures}
+        first_time = any(message.attempts == 1 for message, _ in self.failures)
+        never_got_in = Outcome.BLOCKED in outcomes and first_time and not self.server_works
+        if self.given_up or never_got_in:
+            self.blame_server()
+        elif self.campaign.trouble and self.server_works:
+            self.update(trouble="", trouble_since=None)
+
+    def send_batch(self) -> bool:
+        """Gives whether there was anything to send."""
+        campaign, now = self.campaign, timezone.now()
+        _refresh(campaign)
+        if campaign.paused or not campaign.study.is_open or (campaign.next_slot or now) > now:
+            return False
+        due = _pending(campaign).filter(due_at__lte=now).select_related("participant")
+        batch = list(due[: 1 if campaign.per_hour else BATCH])
+        keys = [Suppression.key_of(message.participant.email) for message in batch]
+        listed = Suppression.objects.in_bulk(keys, field_name="key")
+        stale = time.monotonic() + FRESH_SECONDS
+        tried = False
+        for message, key in zip(batch, keys, strict=True):
+            reason = recipients.reason_to_skip(campaign, message.participant)
+            if reason or key in listed:
+                note = reason or f"On the suppression list: {str(listed[key]).lower()}."
+                _move(message, State.PENDING, State.SUPPRESSED, note=note)
+            else:
+                tried |= self.send(message)
+            if self.given_up or time.monotonic() > stale:
+                break
+        if tried:
+            self.update(worked_at=timezone.now())
+        return bool(batch)
+
+    def send(self, message: Message) -> bool:
+        """Gives whether the server was asked to take it."""
+        person = message.participant
+        if not (to := letters.wire_address(person.email)):
+            note = "The address has characters that mail servers do not take."
+            _move(message, State.PENDING, State.FAILED, note=note)
+            return False
+        letter = letters.letter_to(self.campaign, person)
+        content = letters.encode(letter, to, self.campaign.study.contact)
+        if not _move(message, State.PENDING, State.SENDING):
+            return False
+        result = self.courier.deliver(to, content)
+        _record(message, result)
+        if result.outcome in (Outcome.ACCEPTED, Outcome.BOUNCED, Outcome.DEFERRED):
+            self.failures, self.server_works = [], True
+        else:
+            self.failures.append((message, result))
+        return result.outcome is not Outcome.UNAVAILABLE
+
+    def blame_server(self) -> None:
+        for message, result in self.failures:
+            if result.outcome is Outcome.REJECTED and message.attempts <= len(BACK_OFF):
+                _move(message, State.FAILED, State.PENDING, due_at=timezone.now())
+        last = self.failures[-1][1]
+        remedy = "" if last.outcome is Outcome.UNAVAILABLE else " Check EMAIL_URL and EMAIL_FROM."
+        since = self.campaign.trouble_since or timezone.now()
+        self.update(trouble=last.note + remedy, trouble_since=since)
+
+    def update(self, **changes: Any) -> None:
+        Campaign.objects.filter(pk=self.campaign.pk).update(**changes)
+        _refresh(self.campaign)
+
+
+def _record(message: Message, result: Result) -> None:
+    if result.outcome is Outcome.UNAVAILABLE:
+        _move(message, State.SENDING, State.PENDING)
+        return
+    now = timezone.now()
+    message.attempts += 1
+    first = message.first_tried_at or now
+    changes = {"attempts": message.attempts, "first_tried_at": first, "note": result.note}
+    match result.outcome:
+        case Outcome.ACCEPTED:
+            state, changes["sent_at"] = State.SENT, now
+        case Outcome.UNCERTAIN:
+            state = State.UNCERTAIN
+        case Outcome.BOUNCED:
+            Suppression.add(message.participant.email, Suppression.Reason.BOUNCED)
+            state = State.FAILED
+        case Outcome.REJECTED:
+            state = State.FAILED
+        case _ if message.attempts > len(BACK_OFF) and now - first > GIVE_UP_AFTER:
+            state, changes["note"] = State.FAILED, f"{result.note} We gave up trying."
+        case _:
+            state = State.PENDING
+            changes["due_at"] = now + BACK_OFF[min(message.attempts, len(BACK_OFF)) - 1]
+    _move(message, State.SENDING, state, **changes)
+
+
+def _move(message: Message, before: str, after: str, **changes: Any) -> bool:
+    return bool(Message.objects.filter(pk=message.pk, state=before).update(state=after, **changes))

@@ -1,0 +1,50 @@
+"""How addresses get on and off the list that no study writes to."""
+
+from django.conf import settings
+from django.db import transaction
+from django.urls import reverse
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from experiment.campaigns.models import Message
+from experiment.studies.models import Participant, Suppression
+from seeding.errors import InputError
+
+Reason = Suppression.Reason
+
+
+def entry_for(address: str) -> Suppression | None:
+    return Suppression.objects.filter(key=Suppression.key_of(address)).first()
+
+
+def lift(address: str) -> None:
+    entry = Suppression.objects.filter(key=Suppression.key_of(address))
+    entry.filter(reason__in=Suppression.LIFTABLE).delete()
+    if entry.exists():
+        raise InputError("They asked for no more mail themselves, so the address stays listed.")
+
+
+@transaction.atomic
+def record_bounce(address: str, *, permanent: bool) -> None:
+    """Providers rewrite message ids, so a bounce is taken to be of the address's latest message."""
+    if permanent:
+        Suppression.add(address, Reason.BOUNCED)
+    theirs = Message.objects.filter(participant__email=address.strip().lower())
+    # One that has bounced keeps its time, so a repeated report finds it again and not the last.
+    if latest := theirs.exclude(sent_at=None).order_by("sent_at").last():
+        note = "It bounced after the mail server had accepted it."
+        theirs.filter(pk=latest.pk).update(state=Message.State.FAILED, note=note)
+
+
+def unsubscribe_link(person: Participant) -> str:
+    return settings.TAGSEED_URL + reverse("unsubscribe", args=[_token(person)])
+
+
+def owner_of(token: str) -> Participant | None:
+    person = Participant.objects.filter(pk=int(token[:8], 16)).first()
+    return person if person and constant_time_compare(token, _token(person)) else None
+
+
+def _token(person: Participant) -> str:
+    """Derived, so that it is stored nowhere; it cannot be turned back into their study link."""
+    signature = salted_hmac("unsubscribe", person.token, algorithm="sha256").hexdigest()
+    return f"{person.pk:08x}{signature[:24]}"

@@ -1,0 +1,30 @@
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods, require_POST
+
+from experiment.campaigns import suppression, webhooks
+from experiment.studies.models import Suppression
+from experiment.studies.pages import page
+
+
+# The token is the credential, and a mail program's one-click POST carries nothing else.
+@csrf_exempt
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def unsubscribe(request: HttpRequest, token: str = "") -> HttpResponse:
+    person = suppression.owner_of(token) if token else None
+    if person is None:
+        return page("unsubscribe", None, status=404)
+    if request.method == "POST" and person.email:
+        Suppression.add(person.email, Suppression.Reason.UNSUBSCRIBED)
+    entry = suppression.entry_for(person.email)
+    done = not person.email or (entry is not None and entry.reason not in Suppression.LIFTABLE)
+    return page("unsubscribe", person.study, done=done)
+
+
+@csrf_exempt
+@require_POST
+def webhook(request: HttpRequest, provider: str) -> HttpResponse:
+    webhooks.receive(request, provider)
+    return HttpResponse()
