@@ -33,7 +33,8 @@ class ConsoleCommand(BaseCommand):
             _migrate()
             return super().execute(*args, **options)
         except InputError as error:
-            raise CommandError(error) from error
+            # Notes hold the advice that suits only a terminal.
+            raise CommandError(" ".join([str(error), *getattr(error, "__notes__", ())])) from error
         except OperationalError as error:
             raise CommandError(f"The database is not usable; see DATABASE_URL. {error}") from error
 

@@ -1,4 +1,5 @@
-from typing import ClassVar, Self
+from collections.abc import Iterable
+from typing import Any, ClassVar, Self
 
 from django.conf import settings
 from django.db import models
@@ -36,3 +37,11 @@ class Named(models.Model):
         if cls._default_manager.filter(name=name).exists():
             kind = cls._meta.verbose_name
             raise InputError(f"There is already a {kind} named {name!r}. Choose another name.")
+
+    @property
+    def subject(self) -> str:
+        """How jobs name it."""
+        return f"{self._meta.model_name}:{self.pk}"
+
+    def share_with(self, researchers: Iterable[Any]) -> None:
+        self.researchers.set(researchers)

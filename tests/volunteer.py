@@ -57,7 +57,7 @@ class Tab:
         hidden = {field["name"]: field["value"] for field in form.find_all("input", type="hidden")}
         if ticks:
             fields[form.find("input", type="checkbox")["name"]] = list(ticks)
-        return self._load(urljoin(self.link, form["action"]), hidden | fields)
+        return self._load(urljoin(self.link, form.get("action", "")), hidden | fields)
 
     def answer_pages(self, choose=lambda tiles: tiles[:2]):
         """Consent if need be, and answer every tag. Gives the (tag, item) pairs applied."""

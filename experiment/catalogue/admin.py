@@ -4,8 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from experiment.catalogue.import_pages import import_page
 from experiment.catalogue.models import Dataset
 from experiment.catalogue.tmdb.page import tmdb_page
-from experiment.workbench.model_admin import PagesAdmin
 from experiment.workbench.pages import render_page
+from experiment.workbench.sharing import SharedAdmin, sharing_page
 
 
 def dataset_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
@@ -13,11 +13,15 @@ def dataset_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
 
 
 @admin.register(Dataset)
-class DatasetAdmin(PagesAdmin):
+class DatasetAdmin(SharedAdmin):
     list_display = ("name", "layout", "applications", "tags", "efficiency", "imported_at")
     empty_template = "catalogue/none.html"
     add_page = import_page
-    pages = {"change": ("change/", dataset_page), "tmdb": ("tmdb/", tmdb_page)}
+    pages = {
+        "change": ("change/", dataset_page),
+        "tmdb": ("tmdb/", tmdb_page),
+        "sharing": ("sharing/", sharing_page),
+    }
 
     def delete_model(self, request: HttpRequest, dataset: Dataset) -> None:
         from experiment.catalogue import store

@@ -1,12 +1,14 @@
 from django.contrib import admin
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 
 from experiment.jobs import queue
 from experiment.jobs.models import Job
+from experiment.naming import Named
 from experiment.workbench.model_admin import PagesAdmin
-from experiment.workbench.pages import page_url, render_page
+from experiment.workbench.pages import page_url, render_page, researcher, visible
 
 
 def job_page(request: HttpRequest, job: Job) -> HttpResponse:
@@ -35,6 +37,17 @@ class JobAdmin(PagesAdmin):
     list_filter = ("state",)
     empty_template = "jobs/none.html"
     pages = {"change": ("change/", job_page), "progress": ("progress/", job_progress)}
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
+        """A job about a study or a data set is shared with it; any other is its owner's."""
+        jobs = super().get_queryset(request)
+        if researcher(request).is_superuser:
+            return jobs
+        own, shared = Q(owner=request.user), []
+        for model in Named.__subclasses__():
+            own &= ~Q(subject__startswith=f"{model._meta.model_name}:")
+            shared += [one.subject for one in visible(request, model).only("pk")]
+        return jobs.filter(own | Q(scope__in=shared))
 
     def has_delete_permission(self, request: HttpRequest, obj: Job | None = None) -> bool:
         return False

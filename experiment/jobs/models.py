@@ -19,8 +19,9 @@ class Job(models.Model):
     title = models.CharField(max_length=200)
     function = models.CharField(max_length=200)
     arguments = models.JSONField(default=dict)
-    # What the job is about, such as "study:3", so that pages can show it.
+    # What the job is about, such as "study:3" or "study:3:export", so that pages can show it.
     subject = models.CharField(max_length=200, db_index=True)
+    scope = models.CharField(max_length=200)  # the subject's first two parts
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True)
 
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED)

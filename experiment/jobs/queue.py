@@ -40,11 +40,12 @@ def enqueue(
     may run twice, and may return a link to what it made.
     """
     details = {"title": title[:200], "arguments": given, "owner": owner}
+    scope = ":".join(subject.split(":")[:2])
     job, _ = Job.objects.update_or_create(
         function=_name(function),
         subject=subject,
         state=Job.State.QUEUED,
-        defaults=details | {"due_at": due_at or timezone.now()},
+        defaults=details | {"scope": scope, "due_at": due_at or timezone.now()},
     )
     transaction.on_commit(announce)
     return job

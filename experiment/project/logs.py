@@ -2,7 +2,7 @@ import logging
 import re
 
 # Tokens are the only runs of 32 hexadecimal digits; a mangled link may hold part of one.
-_SECRETS = re.compile(r"(?i)(?<=/s/)\S+|(?<=/welcome/)\S+|[0-9a-f]{32}")
+_SECRETS = re.compile(r"(?i)(?<=/s/)\S+|(?<=/welcome/)\S+|(?<=/reset/)\S+|[0-9a-f]{32}")
 
 
 class RedactingFormatter(logging.Formatter):

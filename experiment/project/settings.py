@@ -31,11 +31,11 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
-    "experiment.accounts",
     "experiment.jobs",
     "experiment.catalogue",
     "experiment.studies",
     "experiment.campaigns",
+    "experiment.accounts",
     "analytics",
     "experiment.project",
 ]
@@ -99,6 +99,7 @@ WHITENOISE_MAX_AGE = 3600
 ALLOWED_HOSTS = [_url.hostname, *environment.LOOPBACK_HOSTS]
 CSRF_TRUSTED_ORIGINS = [TAGSEED_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _url.scheme == "https"
+AUTHENTICATION_BACKENDS = ["experiment.accounts.permissions.ResearcherBackend"]
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
 AUTH_PASSWORD_VALIDATORS = [

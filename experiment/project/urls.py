@@ -1,14 +1,12 @@
 from django.contrib import admin
 from django.urls import include, path
-from django.views.generic import RedirectView
-
-from experiment.project import views
+from django.views.generic import RedirectView, TemplateView
 
 urlpatterns = [
     path("", include("experiment.studies.urls")),
     path("", include("experiment.campaigns.urls")),
-    path("", views.front_door),
+    path("", TemplateView.as_view(template_name="front_door.html")),
     path("favicon.ico", RedirectView.as_view(url="/static/icon.svg", permanent=True)),
-    path("admin/welcome/<str:token>/", views.first_account, name="first_account"),
+    path("admin/", include("experiment.accounts.urls")),
     path("admin/", admin.site.urls),
 ]

@@ -66,6 +66,8 @@ def clone_study(study: Study, name: str, dataset: Dataset) -> Study:
 
 @transaction.atomic
 def save_texts(study: Study) -> None:
+    # As browsers send it, an unchanged text would pass for a new version.
+    study.consent = study.consent.replace("\r\n", "\n")
     study.save(update_fields=TEXT_FIELDS)
     record_consent(study)
 

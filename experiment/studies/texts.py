@@ -49,7 +49,7 @@ _QUESTIONS = (
 
 
 def default_texts(noun: str) -> dict[str, str]:
-    return {field: text.format(noun=noun) for field, text in _TEXTS.items()}
+    return {field: text.format(noun=noun).strip() for field, text in _TEXTS.items()}
 
 
 def default_questions(noun: str) -> list[str]:

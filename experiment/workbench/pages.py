@@ -76,6 +76,7 @@ def render_page(
             "title": str(subject),
             str(subject._meta.model_name): subject,
         }
+    frame["user"] = request.user  # even on a page about another user
     return render(request, template, admin.site.each_context(request) | frame | context)
 
 

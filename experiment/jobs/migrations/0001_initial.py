@@ -25,6 +25,7 @@ class Migration(migrations.Migration):
                 ("function", models.CharField(max_length=200)),
                 ("arguments", models.JSONField(default=dict)),
                 ("subject", models.CharField(db_index=True, max_length=200)),
+                ("scope", models.CharField(max_length=200)),
                 (
                     "state",
                     models.CharField(

@@ -4,11 +4,11 @@ from django.template.loader import render_to_string
 
 from experiment.studies.admin import access, design, enrolling, overview, people, preview, seed_sets
 from experiment.studies.models import Study
-from experiment.workbench.model_admin import PagesAdmin
+from experiment.workbench.sharing import SharedAdmin, sharing_page
 
 
 @admin.register(Study)
-class StudyAdmin(PagesAdmin):
+class StudyAdmin(SharedAdmin):
     list_display = ("name", "status", "dataset", "participants", "created_at")
     list_select_related = ("dataset",)
     empty_template = "studies/none.html"
@@ -24,6 +24,7 @@ class StudyAdmin(PagesAdmin):
         "open_link": ("people/open-link/", access.open_link_page),
         "schedule": ("schedule/", access.schedule_page),
         "clone": ("clone/", design.clone),
+        "sharing": ("sharing/", sharing_page),
         "links": ("people/links.csv", people.links),
         "preview": ("preview/<slug:strategy>/", preview.preview),
     }

@@ -1,9 +1,11 @@
 """What a researcher sets up."""
 
 import secrets
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from django.conf import settings as django_settings
 from django.db import models
@@ -80,11 +82,6 @@ class Study(Named):
         return Protocol(**self.settings)
 
     @property
-    def subject(self) -> str:
-        """How jobs name this study."""
-        return f"study:{self.pk}"
-
-    @property
     def is_draft(self) -> bool:
         return self.state == self.State.DRAFT
 
@@ -106,6 +103,10 @@ class Study(Named):
     def rng(self, *purpose: object) -> Random:
         """Random numbers that follow from the recorded seed, and differ for each purpose."""
         return Random("/".join(map(str, (self.seed, *purpose))))
+
+    def share_with(self, researchers: Iterable[Any]) -> None:
+        super().share_with(researchers)
+        self.dataset.researchers.add(*researchers)
 
     def locked(self) -> "Study":
         """The row as it is now, held against other changes until the transaction ends."""

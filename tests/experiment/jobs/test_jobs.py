@@ -36,6 +36,12 @@ def endless(*, progress):
     wait_for(lambda: progress(0.4, "Counting"))
 
 
+def in_two_parts(*, progress):
+    calls.append("part")
+    if len(calls) == 1:
+        raise queue.Again
+
+
 def interrupted(*, progress):
     raise KeyboardInterrupt
 
@@ -153,3 +159,14 @@ def test_redis_carries_only_committed_jobs_as_json_and_the_sweep_restores_lost_o
     assert entry.data.startswith(b'["experiment.jobs.runner.run"')
     assert list(entry.args) == [job.pk]
     carried.delete()
+
+
+def test_a_job_can_give_way_to_others_or_wait_for_its_time():
+    long = ask(in_two_parts)
+    ask(note, text="between")
+    later = ask(note, "later", text="later", due_at=timezone.now() + timedelta(hours=1))
+
+    worker.run_due()
+
+    assert calls == ["part", "between", "part"]
+    assert (state(long), state(later)) == ("done", "queued")

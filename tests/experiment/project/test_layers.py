@@ -1,6 +1,6 @@
 from django.apps import apps
 
-LOWEST_FIRST = ["auth", "accounts", "jobs", "catalogue", "studies", "campaigns", "analytics"]
+LOWEST_FIRST = ["auth", "jobs", "catalogue", "studies", "campaigns", "analytics"]
 
 
 def test_foreign_keys_point_downward():

@@ -3,9 +3,9 @@ from typing import Any
 
 from django.conf import settings
 
+from experiment.accounts.first_account import first_account_link
 from experiment.console import ConsoleCommand
 from experiment.project import serving
-from experiment.project.accounts import first_account_link
 
 
 class Command(ConsoleCommand):

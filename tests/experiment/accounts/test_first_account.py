@@ -1,7 +1,7 @@
 from django.contrib.auth.models import User
 from django.test import Client
 
-from experiment.project.accounts import first_account_link
+from experiment.accounts.first_account import first_account_link
 
 ACCOUNT = {"username": "lab", "password1": "seven-green-tags", "password2": "seven-green-tags"}
 

@@ -1,0 +1,38 @@
+"""One-time links on which a researcher chooses a password."""
+
+import logging
+from smtplib import SMTPException
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.contrib.auth.tokens import default_token_generator
+from django.core.mail import send_mail
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.http import urlsafe_base64_encode
+
+from experiment.campaigns.smtp import current_obstacle
+
+logger = logging.getLogger(__name__)
+
+
+def password_link(user: User) -> str:
+    """It stops working once used, or after three days."""
+    parts = [urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
+    return settings.TAGSEED_URL + reverse("choose_password", args=parts)
+
+
+def mail_password_link(user: User, inviter: User | None = None) -> bool:
+    """Whether the mail server took it."""
+    if not user.email or current_obstacle():
+        return False
+    context = {"user": user, "inviter": inviter, "link": password_link(user)}
+    subject = "You are invited to tagseed" if inviter else "Your tagseed password"
+    try:
+        send_mail(
+            subject, render_to_string("accounts/password_mail.txt", context), None, [user.email]
+        )
+    except (SMTPException, OSError) as error:
+        logger.warning("A password link could not be sent: %s", type(error).__name__)
+        return False
+    return True
