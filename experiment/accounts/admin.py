@@ -88,7 +88,7 @@ def _deliver_link(request: HttpRequest, user: User, inviter: User | None = None)
 class ResearcherAdmin(PagesAdmin):
     list_display = ("username", "name", "role", "last_login")
     ordering = ("username",)
-    add_page = invite
+    add_page, add_label = invite, "Invite a colleague"
     pages = {"change": ("change/", researcher_page)}
 
     def has_delete_permission(self, request: HttpRequest, user: User | None = None) -> bool:

@@ -16,7 +16,7 @@ def dataset_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
 class DatasetAdmin(SharedAdmin):
     list_display = ("name", "layout", "applications", "tags", "efficiency", "imported_at")
     empty_template = "catalogue/none.html"
-    add_page = import_page
+    add_page, add_label = import_page, "Import"
     pages = {
         "change": ("change/", dataset_page),
         "tmdb": ("tmdb/", tmdb_page),

@@ -20,6 +20,7 @@ class PagesAdmin(ModelAdmin):
     # By URL name: the route after the object's id, and the page. "change" is the object's home.
     pages: dict[str, tuple[str, Page]] = {}
     add_page: Page | None = None
+    add_label = ""
     # Shown in place of a list with nothing in it.
     empty_template = ""
 

@@ -12,7 +12,7 @@ class StudyAdmin(SharedAdmin):
     list_display = ("name", "status", "dataset", "participants", "created_at")
     list_select_related = ("dataset",)
     empty_template = "studies/none.html"
-    add_page = design.new_study
+    add_page, add_label = design.new_study, "New study"
     pages = {
         "change": ("change/", overview.overview),
         "protocol": ("protocol/", design.protocol),
