@@ -30,6 +30,7 @@ class Campaign(models.Model):
     trouble_since = models.DateTimeField(null=True, blank=True)
 
     class Meta:
+        verbose_name_plural = "mail"
         ordering = ("number",)
         constraints = [models.UniqueConstraint(fields=["study", "number"], name="campaign_once")]
 

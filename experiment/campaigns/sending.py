@@ -5,6 +5,7 @@ from contextlib import closing
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -57,6 +58,8 @@ class _Round:
         self.campaign, self.courier = campaign, courier
         self.failures: list[tuple[Message, Result]] = []  # since the server last behaved
         self.server_works = False
+        # Written with the next message's mark, as waiting for the disk is half of the work.
+        self.unrecorded: tuple[Message, Result] | None = None
 
     @property
     def given_up(self) -> bool:
@@ -98,6 +101,7 @@ class _Round:
                 tried |= self.send(message)
             if self.given_up or time.monotonic() > stale:
                 break
+        self.record()
         if tried:
             self.update(worked_at=timezone.now())
         return bool(batch)
@@ -111,15 +115,22 @@ class _Round:
             return False
         letter = letters.letter_to(self.campaign, person)
         content = letters.encode(letter, to, self.campaign.study.contact)
-        if not _move(message, State.PENDING, State.SENDING):
-            return False
+        with transaction.atomic():
+            self.record()
+            if not _move(message, State.PENDING, State.SENDING):
+                return False
         result = self.courier.deliver(to, content)
-        _record(message, result)
+        self.unrecorded = (message, result)
         if result.outcome in (Outcome.ACCEPTED, Outcome.BOUNCED, Outcome.DEFERRED):
             self.failures, self.server_works = [], True
         else:
             self.failures.append((message, result))
         return result.outcome is not Outcome.UNAVAILABLE
+
+    def record(self) -> None:
+        if self.unrecorded:
+            _record(*self.unrecorded)
+            self.unrecorded = None
 
     def blame_server(self) -> None:
         for message, result in self.failures:

@@ -43,6 +43,7 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
             messages.error(request, str(error))
         return redirect(page_url(study, "mail"))
     cards = [_card(campaign) for campaign in control.campaigns_of(study)]
+    _offer_sending(cards)
     return render_page(
         request,
         "campaigns/overview.html",
@@ -75,14 +76,26 @@ def _act(request: HttpRequest, study: Study, number: int) -> None:
 def _card(campaign: Campaign) -> dict[str, Any]:
     settle_abandoned(campaign)
     health = status.health(campaign)
-    busy = health["state"] == "sending"
     return health | {
         "campaign": campaign,
         "subject": letters.specimen(campaign).subject,
         "totals": [(state, health[state]) for state in status.TOTALS],
         "settled": health["recipients"] - health["pending"],
-        "newcomers": 0 if busy else recipients.newcomers(campaign).count(),
     }
+
+
+def _offer_sending(cards: list[dict[str, Any]]) -> None:
+    """Counting reads every participant, so of the reminders only the next is counted."""
+    invitation, *reminders = cards
+    upcoming = next((card for card in reminders if not card["recipients"]), reminders[-1])
+    for card in cards:
+        if card["state"] == "sending":
+            continue
+        if card is invitation or card is upcoming:
+            count = recipients.newcomers(card["campaign"]).count()
+            card["audience"] = count and f"{count:,} {'person' if count == 1 else 'people'}"
+        elif invitation["sent"]:
+            card["audience"] = "anyone new" if card["recipients"] else "the unfinished"
 
 
 def text(request: HttpRequest, study: Study, number: int) -> HttpResponse:
