@@ -5,19 +5,8 @@ from typing import Any
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
+from analytics.chart_style import AXIS, COLOURS, RULE, Figure, frame
 from analytics.tables import arms_of
-
-# Okabe and Ito's palette, which people with any colour vision can tell apart.
-COLOURS = {
-    "baseline": "#999999",
-    "opportunity-gap": "#E69F00",
-    "potential": "#56B4E9",
-    "hybrid": "#009E73",
-    "personalized": "#CC79A7",
-}
-_RULE = "#8a938f"
-_GRID = "rgba(138, 147, 143, 0.2)"
-Figure = dict[str, Any]
 
 
 def library_source() -> str:
@@ -71,7 +60,7 @@ def _gain(arms: list[dict[str, Any]]) -> go.Figure:
         error_x={
             "array": [reach(arm, 1) for arm in arms],
             "arrayminus": [reach(arm, 0) for arm in arms],
-            "color": _RULE,
+            "color": RULE,
             "thickness": 1.5,
         },
         hovertemplate="%{y}: %{x:+.5f} bits<extra></extra>",
@@ -92,7 +81,7 @@ def _efficiency(arms: list[dict[str, Any]], before: float) -> go.Figure:
             marker={"size": [9, 13], "symbol": ["circle-open", "circle"], "color": colour},
             hovertemplate="%{y}, %{text}: %{x:.5f} bits<extra></extra>",
         )
-    figure.add_vline(before, line={"color": _RULE, "dash": "dot", "width": 1})
+    figure.add_vline(before, line={"color": RULE, "dash": "dot", "width": 1})
     return figure.update_xaxes(title="Efficiency, bits", zeroline=False)
 
 
@@ -118,17 +107,7 @@ def _participants(arms: list[dict[str, Any]]) -> go.Figure:
 
 
 def _finish(figure: go.Figure, note: str) -> Figure:
-    figure.update_layout(
-        template="none",
-        height=340,
-        showlegend=False,
-        modebar={"bgcolor": "rgba(0,0,0,0)", "color": _RULE, "activecolor": _RULE},
-        margin={"l": 8, "r": 12, "t": 44 if note else 12, "b": 8},
-        paper_bgcolor="rgba(0,0,0,0)",
-        plot_bgcolor="rgba(0,0,0,0)",
-        title={"text": note, "font_size": 11, "x": 0, "y": 0.96, "xanchor": "left"},
-    )
-    axis = {"automargin": True, "gridcolor": _GRID, "zerolinecolor": _RULE, "fixedrange": True}
-    figure.update_xaxes(**axis, exponentformat="none", nticks=6, title_standoff=10)
-    figure.update_yaxes(**axis, ticklabelstandoff=6)
+    figure.update_layout(template="none", height=340, showlegend=False, **frame(note))
+    figure.update_xaxes(**AXIS, exponentformat="none", nticks=6, title_standoff=10)
+    figure.update_yaxes(**AXIS, ticklabelstandoff=6)
     return figure.to_dict()

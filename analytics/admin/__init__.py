@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import URLPattern
 
-from analytics.admin import export, results
+from analytics.admin import export, monitor, results
 from analytics.models import Analysis
 from experiment.studies.models import Study
 from experiment.workbench.model_admin import PagesAdmin
@@ -16,6 +16,7 @@ class AnalysisAdmin(PagesAdmin):
     def get_urls(self) -> list[URLPattern]:
         return [
             page_about(Study, "study/<int:pk>/", "results", results.results),
+            page_about(Study, "study/<int:pk>/monitor/", "monitor", monitor.live),
             page_about(Study, "study/<int:pk>/export/", "export", export.export),
             page_about(Study, "study/<int:pk>/export.zip", "download_export", export.download),
         ]

@@ -54,14 +54,14 @@ def copy_rows(study: Study, scratch: Path, progress: Progress) -> dict[str, Sequ
 
 
 def _copies(study: Study) -> dict[str, Copy]:
-    person = {
+    person: dict[str, Any] = {
         "member": "participant__number",
         "condition": "participant__condition__strategy",
         "excluded": Q(participant__exclusion__gt=""),
     }
     reason: Any = F("exclusion")
     for field in ("name", "recruit_id"):
-        reason = Replace(reason, field, Value("[removed]"), output_field=TextField())
+        reason = Replace(reason, F(field), Value("[removed]"), output_field=TextField())
     settings = asdict(study.protocol) | {
         "conditions": [arm.strategy for arm in study.conditions.all()],
         "seed": study.seed,

@@ -1,0 +1,26 @@
+"""What all figures share."""
+
+from typing import Any
+
+# Okabe and Ito's palette, which people with any colour vision can tell apart.
+COLOURS = {
+    "baseline": "#999999",
+    "opportunity-gap": "#E69F00",
+    "potential": "#56B4E9",
+    "hybrid": "#009E73",
+    "personalized": "#CC79A7",
+}
+RULE = "#8a938f"
+_GRID = "rgba(138, 147, 143, 0.2)"
+AXIS = {"automargin": True, "gridcolor": _GRID, "zerolinecolor": RULE, "fixedrange": True}
+Figure = dict[str, Any]
+
+
+def frame(note: str) -> dict[str, Any]:
+    return {
+        "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": RULE, "activecolor": RULE},
+        "margin": {"l": 8, "r": 12, "t": 44 if note else 12, "b": 8},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "title": {"text": note, "font": {"size": 11}, "x": 0, "y": 0.96, "xanchor": "left"},
+    }
