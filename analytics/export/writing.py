@@ -21,7 +21,7 @@ WORKBOOK = "study.xlsx"
 _COPY_OPTIONS = {"csv": "FORMAT csv, HEADER", "parquet": "FORMAT parquet, COMPRESSION zstd"}
 _ENGINE: dict[str, Any] = {
     "threads": 1,  # the other cores are the participants'
-    "memory_limit": "512MB",
+    "memory_limit": "256MB",
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
 }

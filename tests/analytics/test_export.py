@@ -31,7 +31,7 @@ from seeding.readers.plain import read_applications
 from tests.fixtures import sample, stored
 from tests.volunteer import Tab
 
-AWKWARD = ["=1+1", "@x", "-ish", "+1", "'=x", "007", "9/11", "NA", 'é, "so"', "{=A1}", "#1"]
+AWKWARD = ["=1+1", "@x", "-ish", "+1", "'=x", "007", "9/11", "NA", 'é, "so"', "{=A1}", "<r>&</r>"]
 
 
 @pytest.fixture
@@ -191,7 +191,7 @@ def test_nothing_that_leads_to_a_person_is_exported(command, study, people, out)
         one.save()
     withdrawal.exclude(people[2], f"Zoë Quill3 (recruit-3) is {people[0].email}, {people[0].link}")
     study.consent = "Write to lab@example.org.\r\nThank you.\nGoodbye."
-    lifecycle.save_texts(study)
+    lifecycle.record_consent(study)
 
     command("export", "study", out, "--format=csv")
 
