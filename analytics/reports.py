@@ -4,7 +4,7 @@ from importlib.metadata import version
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, Sum
 from django.urls import reverse
 
 from analytics.models import Analysis
@@ -20,6 +20,7 @@ VERSION = version("tagseed")
 
 def inputs_of(study: Study) -> dict[str, Any]:
     """What a result depends on."""
+    open_pages = Task.objects.filter(tally__condition__study=study, answered_at=None)
     return {
         "version": VERSION,
         "revision": study.revision,
@@ -27,7 +28,8 @@ def inputs_of(study: Study) -> dict[str, Any]:
         "corpus": study.corpus.digest,
         "genome": study.genome.digest if study.genome else None,
         "protocol": study.settings,
-        "pages": Task.objects.counted(study).count(),
+        # Every answer moves its participant's open page, and those are few enough to count.
+        **open_pages.aggregate(open=Count("id"), places=Sum("position")),
         **study.participants.filter(exclusion="").aggregate(
             enrolled=Count("id"),
             declined=Count("declined_at"),

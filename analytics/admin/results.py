@@ -2,7 +2,7 @@ from django.http import HttpRequest, HttpResponse
 
 from analytics import reports
 from analytics.models import Analysis
-from experiment.studies.models import Study
+from experiment.studies.models import Study, Task
 from experiment.workbench.pages import attachment, render_page
 
 
@@ -17,9 +17,9 @@ def results(request: HttpRequest, study: Study) -> HttpResponse:
 
     inputs = reports.inputs_of(study)
     outdated = analysis is None or analysis.inputs != inputs
-    job = None
+    answered, job = Task.objects.counted(study).exists(), None
     # The reload that follows an analysis must not start another, or a busy study never settles.
-    if outdated and inputs["pages"] and "settled" not in request.GET:
+    if outdated and answered and "settled" not in request.GET:
         job = reports.refresh(study, finished_only, request.user)
     return render_page(
         request,
@@ -28,7 +28,7 @@ def results(request: HttpRequest, study: Study) -> HttpResponse:
         tab="results",
         job=job,
         outdated=outdated,
-        answered=inputs["pages"],
+        answered=answered,
         finished_only=finished_only,
-        **(presentation.page_context(analysis) if analysis and inputs["pages"] else {}),
+        **(presentation.page_context(analysis) if analysis and answered else {}),
     )

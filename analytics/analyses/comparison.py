@@ -79,6 +79,7 @@ def compare_conditions(study: Study, finished_only: bool, progress: Progress) ->
         "efficiency_before": before,
         "efficiency_after": None if gain is None else before + gain,
         "gain": gain,
+        "pages": len(pages),
         "applications": int(overall.sizes.sum()),
         "new_pairs": overall.new_pairs,
         "conditions": conditions,

@@ -31,8 +31,6 @@ def facts_of(study: Study) -> dict[str, Any]:
     cautions = {
         "The participants are simulated, and so are their answers.": study.simulated,
         "The study was open, so later answers are not here.": study.is_open,
-        "With the data set, a wave's seed shows which member each pseudonym is. "
-        "Take the waves' seeds out before you publish.": samples,
     }
     return {
         "software": SOFTWARE,

@@ -92,7 +92,9 @@ def _copies(study: Study) -> dict[str, Copy]:
             question="question__position",
         ),
         "seed_sets": _copy(
-            SeedSet.objects.filter(condition__study=study).order_by("condition", "pk"),
+            SeedSet.objects.filter(condition__study=study).order_by(
+                "condition", "participant__number"
+            ),
             "picks",
             member="participant__number",
             condition="condition__strategy",

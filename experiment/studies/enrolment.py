@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from random import Random
+from random import Random, SystemRandom
 
 import numpy as np
 from django.db import transaction
@@ -73,6 +73,11 @@ def enrol(
             for person in drawn
         ]
         placed = arms.place(study, arrivals)
+        if sample:
+            # The seed repeats the draw, so numbers in its order would give the pseudonyms away.
+            numbers = SystemRandom().sample([person.number for person in placed], len(placed))
+            for person, number in zip(placed, numbers, strict=True):
+                person.number = number
         counts = {
             "Already enrolled, and now given an address": addressed,
             "Already enrolled or withdrawn": len(people) - len(new) - addressed,

@@ -1,3 +1,5 @@
+import shutil
+
 from django.contrib import admin
 from django.http import HttpRequest
 from django.template.loader import render_to_string
@@ -33,6 +35,10 @@ class StudyAdmin(SharedAdmin):
         """Real answers cannot be collected twice, so a study that has opened stays."""
         expendable = study is None or study.is_draft or study.simulated
         return expendable and super().has_delete_permission(request, study)
+
+    def delete_model(self, request: HttpRequest, study: Study) -> None:
+        shutil.rmtree(study.folder, ignore_errors=True)
+        study.delete()
 
     @admin.display(ordering="state")
     def status(self, study: Study) -> str:

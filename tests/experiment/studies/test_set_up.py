@@ -6,7 +6,7 @@ from django.utils import timezone
 from experiment.jobs.models import Job
 from experiment.jobs.worker import run_due
 from experiment.studies import lifecycle
-from experiment.studies.enrolment import enrol
+from experiment.studies.enrolment import Sample, enrol
 from experiment.studies.models import Study
 from experiment.workbench.pages import page_url
 from tests.fixtures import people
@@ -134,3 +134,14 @@ def test_a_study_opens_on_time_and_stops_taking_answers_even_without_a_worker(
     assert "too late to count" in tab.submit().text
     run_due()
     assert Study.objects.get().state == "closed"
+
+
+def test_a_samples_seed_repeats_the_draw_but_not_the_pseudonyms(make_study):
+    waves = [
+        enrol(make_study(1, name=name, opened=False), None, sample=Sample(40, seed=3)).participants
+        for name in ("one", "two")
+    ]
+
+    first, second = ({one.member: one.number for one in wave} for wave in waves)
+    assert first.keys() == second.keys()
+    assert first != second
