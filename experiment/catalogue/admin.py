@@ -9,7 +9,9 @@ from experiment.workbench.sharing import SharedAdmin, sharing_page
 
 
 def dataset_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
-    return render_page(request, "catalogue/dataset.html", dataset, summary=dataset.summary)
+    return render_page(
+        request, "catalogue/dataset.html", dataset, tab="change", summary=dataset.summary
+    )
 
 
 @admin.register(Dataset)
