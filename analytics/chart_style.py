@@ -9,6 +9,8 @@ COLOURS = {
     "potential": "#56B4E9",
     "hybrid": "#009E73",
     "personalized": "#CC79A7",
+    "adaptive": "#0072B2",
+    "adaptive-tags": "#D55E00",
 }
 RULE = "#8a938f"
 _GRID = "rgba(138, 147, 143, 0.2)"

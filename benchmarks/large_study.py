@@ -47,7 +47,8 @@ def build(name: str, enrolled: int, started: int, finished: int) -> None:
     """Those who neither finished nor stayed away have a page open."""
     from django.db import connection, transaction
 
-    from experiment.campaigns.models import INVITATION, Campaign, Message
+    from experiment.campaigns.control import campaigns_of
+    from experiment.campaigns.models import Message
     from experiment.catalogue.models import Dataset
     from experiment.studies import lifecycle, seed_sets
     from experiment.studies.models import Participant, Response, SeedSet, SeedTag, Tally, Task
@@ -151,7 +152,7 @@ def build(name: str, enrolled: int, started: int, finished: int) -> None:
             "condition_id participant_id picks",
             ((one.condition_id, one.pk, picks) for one in people if one.condition == arms[-1]),
         )
-        invitation = Campaign.objects.get_or_create(study=study, number=INVITATION)[0]
+        invitation = campaigns_of(study)[0]
         sent = partial(Message, campaign=invitation, state="sent", due_at=START, sent_at=START)
         Message.objects.bulk_create(
             (sent(participant=one, condition_id=one.condition_id) for one in people), 2000

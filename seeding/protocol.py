@@ -8,7 +8,11 @@ STRATEGY_LABELS = {
     "potential": "Potential",
     "hybrid": "Hybrid",
     "personalized": "Personalized",
+    "adaptive": "Adaptive",
+    "adaptive-tags": "Adaptive tags",
 }
+ADAPTIVE = ("adaptive", "adaptive-tags")
+PAPER_STRATEGIES = tuple(name for name in STRATEGY_LABELS if name not in ADAPTIVE)
 PERSONALIZED = "personalized"
 
 
@@ -32,6 +36,8 @@ class Protocol:
     baseline_to: float = 0.5
     potential_over_all_items: bool = False
     similar_tags: int = 50
+    # Adaptive offers only this most popular share of the tagged items, which people tend to know.
+    adaptive_popular_share: float = 0.333
 
     equal_totals: bool = False
     # How many tags to ask people without history whether they know; 0 leaves the step out.

@@ -5,15 +5,18 @@ those that run out of items.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, compress, islice
+from math import log, log2
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from seeding import metrics
+from seeding.adaptive import Prospect, outlook
 from seeding.candidates import Candidates
 from seeding.folksonomy import positions
+from seeding.information import entropies
 
 _OWN_TAGS_AT_ONCE = 1000
 
@@ -55,6 +58,35 @@ def _best_first(tags: NDArray[np.intp], scores: NDArray[np.float64]) -> list[Pic
     return [Pick(*pick) for pick in zip(tags.tolist(), scores[tags].tolist(), strict=True)]
 
 
+def prospects(candidates: Candidates, strategy: str) -> dict[int, Prospect]:
+    """What an adaptive strategy starts from, for each tag that it can fill a page with."""
+    folksonomy, protocol = candidates.folksonomy, candidates.protocol
+    keeps_order = strategy == "adaptive-tags"
+    rate = log2(len(folksonomy)) + 1 / log(2) - entropies(folksonomy).efficiency
+    counts, popularity = folksonomy.item_applications, candidates.corpus.items["popularity"]
+    cut = np.quantile(popularity[counts > 0], 1 - protocol.adaptive_popular_share)
+    usable = keeps_order | ((popularity.to_numpy() >= cut) & (counts > 0))
+    applications = dict(compress(zip(folksonomy.items, counts.tolist(), strict=True), usable))
+
+    found = {}
+    for tag in candidates.tags.tolist():
+        offers = candidates.offers(tag).items()
+        items = [(i, applications[i], round(fit, 3)) for i, fit in offers if i in applications]
+        if not keeps_order:
+            items.sort(key=lambda entry: entry[1])
+        if len(items) >= protocol.min_offerable:
+            found[tag] = Prospect(int(folksonomy.tag_applications[tag]), items, keeps_order, rate)
+    return found
+
+
+def _opening_promise(candidates: Candidates, strategy: str) -> list[Pick]:
+    """Where an adaptive arm starts. The score is a page's expected gain, in bits."""
+    scores = np.full(len(candidates.folksonomy.tags), np.nan)
+    for tag, prospect in prospects(candidates, strategy).items():
+        scores[tag] = outlook(prospect, {}, {}, candidates.protocol).promise
+    return _best_first(candidates.tags, scores / len(candidates.folksonomy))
+
+
 _RANKINGS: dict[str, Callable[[Candidates, np.random.Generator], list[Pick]]] = {
     "baseline": baseline,
     "opportunity-gap": lambda found, _: _best_first(found.tags, found.opportunity_gap),
@@ -62,6 +94,8 @@ _RANKINGS: dict[str, Callable[[Candidates, np.random.Generator], list[Pick]]] = 
     "hybrid": lambda found, _: _best_first(found.tags, found.hybrid),
     # What Personalized gives someone with no tags of their own.
     "personalized": lambda found, _: _best_first(found.tags, found.hybrid),
+    "adaptive": lambda found, _: _opening_promise(found, "adaptive"),
+    "adaptive-tags": lambda found, _: _opening_promise(found, "adaptive-tags"),
 }
 
 

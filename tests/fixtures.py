@@ -10,7 +10,7 @@ from django.core.management import call_command
 
 from experiment.catalogue.importing import store_reading
 from experiment.studies.launch import launch_study
-from seeding.protocol import STRATEGY_LABELS, Protocol
+from seeding.protocol import PAPER_STRATEGIES, Protocol
 from seeding.readers.dataset import Reading
 from seeding.readers.people import Person
 from seeding.sample import load_sample
@@ -37,7 +37,7 @@ def dataset(db):
 
 @pytest.fixture
 def make_study(dataset):
-    def make(size=5, arms=STRATEGY_LABELS, *, name="study", opened=True, simulated=False, **rules):
+    def make(size=5, arms=PAPER_STRATEGIES, *, name="study", opened=True, simulated=False, **rules):
         return launch_study(
             name,
             dataset,

@@ -31,6 +31,7 @@ class Job(models.Model):
     step = models.TextField(blank=True)
     error = models.TextField(blank=True)
     link = models.TextField(blank=True)  # to what the job made
+    result = models.JSONField(null=True, blank=True)  # of a job that stores nothing else
 
     created_at = models.DateTimeField("created", default=timezone.now)
     due_at = models.DateTimeField(default=timezone.now)

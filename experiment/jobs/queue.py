@@ -15,7 +15,7 @@ from experiment.jobs.models import Job
 
 logger = logging.getLogger(__name__)
 
-Work = Callable[..., str | None]
+Work = Callable[..., str | tuple[str, Any] | None]
 
 
 class Again(BaseException):
@@ -37,7 +37,7 @@ def enqueue(
     """Have a worker call `function(progress=..., **given)`, now or at `due_at`.
 
     If that work is already waiting for this subject, it is moved to the new time. The function
-    may run twice, and may return a link to what it made.
+    may run twice, and may return a link to what it made, or that and a result to keep.
     """
     details = {"title": title[:200], "arguments": given, "owner": owner}
     scope = ":".join(subject.split(":")[:2])

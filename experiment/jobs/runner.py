@@ -65,8 +65,9 @@ def run(job_id: int) -> None:
     heartbeat = _Heartbeat(claim)
     heartbeat.start()
     try:
-        link = import_string(job.function)(progress=heartbeat.progress, **job.arguments)
-        outcome = {"state": Job.State.DONE, "share_done": 1, "link": link or ""}
+        made = import_string(job.function)(progress=heartbeat.progress, **job.arguments)
+        link, result = made if isinstance(made, tuple) else (made, None)
+        outcome = {"state": Job.State.DONE, "share_done": 1, "link": link or "", "result": result}
     except queue.Again as again:
         # Giving way is no failed attempt.
         resume = {"due_at": again.at or timezone.now(), "attempts": 0, **heartbeat.latest}

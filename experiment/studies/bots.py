@@ -10,7 +10,8 @@ from experiment.catalogue import store
 from experiment.studies import tagging
 from experiment.studies.models import Participant, Response, Study, Tally, Task
 from seeding.errors import InputError
-from seeding.simulation import Page, simulate_arm
+from seeding.protocol import ADAPTIVE
+from seeding.simulation import Page, simulate_adaptive_arm, simulate_arm
 
 _PAGE_TIME = timedelta(seconds=12)
 _BETWEEN_PEOPLE = timedelta(hours=1)
@@ -26,8 +27,11 @@ def play_out(study: Study) -> None:
     study.opened_at = study.closed_at - (study.participants.count() + 2) * _BETWEEN_PEOPLE
     for condition in study.conditions.all():
         people = list(condition.participants.order_by("number"))
-        rankings = [tagging.ranking_of(person) for person in people]
-        answers = simulate_arm(candidates, rankings, study.rng("bots", condition.strategy))
+        rng = study.rng("bots", condition.strategy)
+        if condition.strategy in ADAPTIVE:
+            answers = simulate_adaptive_arm(candidates, condition.strategy, len(people), rng)
+        else:
+            answers = simulate_arm(candidates, map(tagging.ranking_of, people), rng)
         for person in people:
             person.started_at = study.opened_at + person.number * _BETWEEN_PEOPLE
         _store_pages(study, condition.pk, dict(zip(people, answers, strict=True)))

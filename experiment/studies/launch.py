@@ -10,7 +10,7 @@ from experiment.studies.models import Study
 from experiment.studies.seed_sets import choose_seed_sets
 from seeding.errors import InputError
 from seeding.progress import Progress, part_of, silent
-from seeding.protocol import STRATEGY_LABELS
+from seeding.protocol import PAPER_STRATEGIES
 from seeding.readers.people import Person
 
 
@@ -18,7 +18,7 @@ def launch_study(
     name: str,
     dataset: Dataset,
     people: Sequence[Person],
-    strategies: Iterable[str] = STRATEGY_LABELS,
+    strategies: Iterable[str] = PAPER_STRATEGIES,
     *,
     opened: bool = False,
     progress: Progress = silent,

@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from experiment.catalogue.models import Dataset
 from experiment.studies import arms, texts
-from experiment.studies.models import Condition, Participant, Question, SeedSet, Study
+from experiment.studies.models import Condition, Lead, Participant, Question, SeedSet, Study
 from experiment.studies.models.design import new_seed
 from seeding.errors import InputError
-from seeding.protocol import PERSONALIZED, STRATEGY_LABELS, Protocol
+from seeding.protocol import PAPER_STRATEGIES, PERSONALIZED, STRATEGY_LABELS, Protocol
 
 TEXT_FIELDS = ("title", "researcher", "contact", "consent", "instructions", "thanks")
 
@@ -21,7 +21,7 @@ TEXT_FIELDS = ("title", "researcher", "contact", "consent", "instructions", "tha
 def create_study(
     name: str,
     dataset: Dataset,
-    strategies: Iterable[str] = STRATEGY_LABELS,
+    strategies: Iterable[str] = PAPER_STRATEGIES,
     *,
     protocol: Protocol | None = None,
     seed: int | None = None,
@@ -108,6 +108,7 @@ def change_protocol(study: Study, protocol: Protocol, strategies: Iterable[str])
         _set_conditions(study, strategies)
     SeedSet.objects.filter(condition__study=study).delete()
     study.seed_tags.all().delete()
+    Lead.objects.filter(condition__study=study).delete()
     Study.objects.filter(pk=study.pk).update(settings=asdict(protocol), genome=None, shortfalls=[])
 
 

@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 
 from experiment.catalogue import store
 from experiment.catalogue.models import Snapshot
-from experiment.studies import arms
+from experiment.studies import adapting, arms
 from experiment.studies.lifecycle import lacking_seed_sets
-from experiment.studies.models import Participant, SeedSet, SeedTag, Study
+from experiment.studies.models import Lead, Participant, SeedSet, SeedTag, Study
 from seeding import strategies
 from seeding.candidates import Candidates
 from seeding.errors import InputError
 from seeding.progress import Progress, part_of, silent
-from seeding.protocol import Protocol
+from seeding.protocol import ADAPTIVE, Protocol
 from seeding.shortfalls import shortfalls
 
 # A personal ranking is stored for each person, so it keeps only this many reserves.
@@ -104,10 +104,17 @@ def _store_shared(study: Study, candidates: Candidates) -> None:
         )
         for tag in candidates.tags.tolist()
     ]
+    leads = [
+        adapting.new_lead(condition, folksonomy.tags[tag], prospect, study.protocol)
+        for condition in rankings
+        if condition.strategy in ADAPTIVE
+        for tag, prospect in strategies.prospects(candidates, condition.strategy).items()
+    ]
     with transaction.atomic():
         if _lock_unchanged(study).genome_id or set(rankings) != set(study.conditions.all()):
             return  # another worker was quicker, or new conditions have a job of their own
         SeedTag.objects.bulk_create(seed_tags, batch_size=200)
+        Lead.objects.bulk_create(leads, batch_size=200)
         for condition, picks in rankings.items():
             SeedSet.objects.create(condition=condition, picks=_stored(candidates, picks))
             condition.left_out = "" if picks else "No tag meets its rule."

@@ -14,9 +14,10 @@ from django.db import connection, transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from experiment.studies import adapting
 from experiment.studies.models import Condition, Participant, SeedSet, SeedTag, Tally, Task
 from seeding import recycling
-from seeding.protocol import PERSONALIZED
+from seeding.protocol import ADAPTIVE, PERSONALIZED
 
 Step = Participant.Step
 
@@ -46,6 +47,8 @@ def begin_pages(participant: Participant) -> None:
     study = participant.study
     rng = study.rng("pages", participant.number)
     participant.plan = recycling.plan_pages(ranking_of(participant), study.protocol, rng)
+    if participant.condition.strategy in ADAPTIVE:
+        participant.plan = [""] * len(participant.plan)
     Participant.objects.filter(pk=participant.pk).update(plan=participant.plan)
     deal_after(0, participant)
 
@@ -62,14 +65,22 @@ def answer(task: Task, ticked: Collection[str], unseen: Collection[str] = ()) ->
         unanswered = Task.objects.filter(pk=task.pk, answered_at=None)
         if not unanswered.update(chosen=chosen, unseen=marked, answered_at=timezone.now()):
             raise StaleStep
-        if chosen:
-            tally = Tally.objects.filter(pk=task.tally_id)
-            applied = Counter(tally.values_list("applied", flat=True)[0])
-            tally.update(applied=applied + Counter(chosen))
+        count(task, participant, Counter(chosen))
         if participant.checks_done < protocol.checks_due(task.position, len(participant.plan)):
             Participant.objects.filter(pk=participant.pk).update(step=Step.CHECK)
         else:
             deal_after(task.position, participant)
+
+
+def count(task: Task, participant: Participant, change: Counter[str]) -> None:
+    """Bring the running counts up to date with an answer or, given negatives, its removal."""
+    if not change:
+        return
+    tally = Tally.objects.filter(pk=task.tally_id)
+    applied = Counter(tally.values_list("applied", flat=True)[0]) + change
+    tally.update(applied=applied, spent=False)
+    if participant.adapts:
+        adapting.learn(participant, task.tag, applied, change)
 
 
 def ranking_of(participant: Participant) -> list[str]:
@@ -102,13 +113,17 @@ def deal_after(answered: int, participant: Participant) -> None:
             dealt_at__gt=now - timedelta(minutes=protocol.hold_minutes),
         )
         held = Counter(item for page in open_pages.values_list("shown", flat=True) for item in page)
+        if participant.adapts:
+            items = adapting.best_items(participant.condition_id, tag, applied, protocol)
         stock = recycling.Stock(items, applied, held)
         if recycling.is_spent(stock, protocol):
             Tally.objects.filter(pk=tallies[tag], spent=False).update(spent=True)
         return stock
 
     for position, planned in enumerate(participant.plan[answered:], answered + 1):
-        if dealt := recycling.deal(planned, _reserves(participant), stock_of, protocol):
+        planned = planned or adapting.next_tag(participant, position)
+        reserves = () if participant.adapts else _reserves(participant)
+        if planned and (dealt := recycling.deal(planned, reserves, stock_of, protocol)):
             tag, shown = dealt
             Task.objects.create(
                 participant=participant,

@@ -21,11 +21,8 @@ def withdraw(participant: Participant) -> None:
     person = Participant.objects.get(pk=participant.pk)
     if person.withdrawn_at:
         return
-    for task in person.tasks.select_related("tally"):
-        if task.chosen:
-            task.tally.applied = Counter(task.tally.applied) - Counter(task.chosen)
-            task.tally.spent = False
-            task.tally.save(update_fields=["applied", "spent"])
+    for task in person.tasks.all():
+        tagging.count(task, person, Counter(dict.fromkeys(task.chosen, -1)))
     person.tasks.all().delete()
     person.responses.all().delete()
     SeedSet.objects.filter(participant=person).delete()

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seeding.assignment import assign
-from seeding.protocol import STRATEGY_LABELS, Protocol
+from seeding.protocol import PAPER_STRATEGIES, Protocol
 
-ARMS = list(STRATEGY_LABELS)
+ARMS = list(PAPER_STRATEGIES)
 
 
 @given(st.lists(st.lists(st.booleans(), max_size=30), max_size=4), st.integers(0, 99))

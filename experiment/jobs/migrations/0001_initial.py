@@ -46,6 +46,7 @@ class Migration(migrations.Migration):
                 ("step", models.TextField(blank=True)),
                 ("error", models.TextField(blank=True)),
                 ("link", models.TextField(blank=True)),
+                ("result", models.JSONField(blank=True, null=True)),
                 (
                     "created_at",
                     models.DateTimeField(default=django.utils.timezone.now, verbose_name="created"),

@@ -5,7 +5,7 @@ from django import forms
 from experiment.catalogue.models import Dataset
 from experiment.studies.lifecycle import TEXT_FIELDS
 from experiment.studies.models import Study
-from seeding.protocol import STRATEGY_LABELS
+from seeding.protocol import PAPER_STRATEGIES, STRATEGY_LABELS
 
 RESEARCHER_HELP = "Named on the consent page."
 CONTACT_HELP = "Where participants can send questions, such as an email address."
@@ -35,9 +35,9 @@ def _strategies() -> forms.MultipleChoiceField:
     return forms.MultipleChoiceField(
         label="Conditions",
         choices=STRATEGY_LABELS,
-        initial=list(STRATEGY_LABELS),
+        initial=list(PAPER_STRATEGIES),
         widget=forms.CheckboxSelectMultiple,
-        help_text="One arm for each way of choosing tags. The paper used these five.",
+        help_text="One arm for each way of choosing tags. The first five are the paper's.",
     )
 
 
@@ -147,6 +147,9 @@ class ProtocolForm(forms.Form):
     baseline_from = _share("Baseline band starts at", "As a cumulative share of use.")
     baseline_to = _share("Baseline band ends at")
     similar_tags = _whole("Similar tags that Personalized reorders", 1, 10_000)
+    adaptive_popular_share = _share(
+        "Share of the tagged items that Adaptive may offer", "The most popular, which people know."
+    )
     potential_over_all_items = _switch(
         "Potential over all items", "Otherwise only over those with relevance scores."
     )

@@ -8,10 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from experiment.studies import pages
-from experiment.studies.admin.seed_sets import seed_set_to_show
-from experiment.studies.models import Study
+from experiment.studies.admin.seed_sets import first_page, seed_set_to_show
+from experiment.studies.models import Condition, Study
 from experiment.workbench.pages import page_url
-from seeding import recycling
 from seeding.errors import InputError
 
 
@@ -21,7 +20,7 @@ def preview(request: HttpRequest, study: Study, strategy: str) -> HttpResponse:
     if seed_set is None:
         raise InputError("There is nothing to preview until the seed sets are chosen.")
     Study.objects.filter(pk=study.pk, previewed=False).update(previewed=True)
-    steps = _steps(study, seed_set.tags[: study.protocol.tags_per_participant])
+    steps = _steps(study, condition, seed_set.tags[: study.protocol.tags_per_participant])
     asked = request.GET.get("step", "")
     place = min(int(asked[:9]) if asked.isdecimal() else 0, len(steps) - 1)
     banner = {
@@ -34,11 +33,13 @@ def preview(request: HttpRequest, study: Study, strategy: str) -> HttpResponse:
     return show(preview=banner, step=place + 1, action=request.path)
 
 
-def _steps(study: Study, tags: list[str]) -> list[Callable[..., HttpResponse]]:
+def _steps(
+    study: Study, condition: Condition, tags: list[str]
+) -> list[Callable[..., HttpResponse]]:
     def tiles(position: int, *, check: bool = False, **context: Any) -> HttpResponse:
         tag = tags[position - 1]
-        shown = recycling.offer(recycling.Stock(study.seed_tags.get(tag=tag).items), study.protocol)
-        if check and shown:
+        shown = first_page(condition, study.seed_tags.get(tag=tag))
+        if check:
             return pages.check_page(
                 study, shown, shown[-1], done=position, total=len(tags), **context
             )

@@ -6,10 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from experiment.catalogue.models import Item
-from experiment.studies.models import Condition, SeedSet, Study
+from experiment.studies import adapting
+from experiment.studies.models import Condition, SeedSet, SeedTag, Study
 from experiment.workbench.pages import render_page
 from seeding import recycling
-from seeding.protocol import PERSONALIZED
+from seeding.adaptive import outlook
+from seeding.protocol import ADAPTIVE, PERSONALIZED
 
 
 def seed_sets(request: HttpRequest, study: Study) -> HttpResponse:
@@ -41,13 +43,19 @@ def seed_set_to_show(request: HttpRequest, condition: Condition) -> SeedSet | No
     return personal.filter(participant__number__gte=wanted).first() or personal.first() or shared
 
 
+def first_page(condition: Condition, seed_tag: SeedTag) -> list[str]:
+    """The items that the first person to get this tag is shown."""
+    protocol, items = condition.study.protocol, seed_tag.items
+    if condition.strategy in ADAPTIVE:
+        items = outlook(adapting.prospect_of(condition.pk, seed_tag.tag), {}, {}, protocol).items
+    return recycling.offer(recycling.Stock(items), protocol)
+
+
 def _rows(study: Study, seed_set: SeedSet) -> list[dict[str, Any]]:
     protocol = study.protocol
     picks = seed_set.picks[: protocol.tags_per_participant]
     tags = {one.tag: one for one in study.seed_tags.filter(tag__in=[pick[0] for pick in picks])}
-    first = {
-        tag: recycling.offer(recycling.Stock(one.items), protocol) for tag, one in tags.items()
-    }
+    first = {tag: first_page(seed_set.condition, one) for tag, one in tags.items()}
     items = Item.objects.by_id(study.dataset_id, [item for page in first.values() for item in page])
     return [
         {

@@ -33,11 +33,14 @@ class Migration(migrations.Migration):
                             ("potential", "Potential"),
                             ("hybrid", "Hybrid"),
                             ("personalized", "Personalized"),
+                            ("adaptive", "Adaptive"),
+                            ("adaptive-tags", "Adaptive tags"),
                         ],
                         max_length=30,
                     ),
                 ),
                 ("left_out", models.TextField(blank=True)),
+                ("added", models.JSONField(default=dict)),
             ],
             options={
                 "ordering": ("id",),
@@ -459,6 +462,37 @@ class Migration(migrations.Migration):
                 related_name="+",
                 to="studies.wave",
             ),
+        ),
+        migrations.CreateModel(
+            name="Lead",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("tag", models.TextField()),
+                ("prospect", models.JSONField()),
+                ("promise", models.FloatField(null=True)),
+                (
+                    "condition",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="leads",
+                        to="studies.condition",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [
+                    models.Index(fields=["condition", "-promise", "id"], name="best_leads")
+                ],
+                "constraints": [
+                    models.UniqueConstraint(fields=("condition", "tag"), name="lead_once")
+                ],
+            },
         ),
         migrations.CreateModel(
             name="Response",

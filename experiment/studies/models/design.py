@@ -117,6 +117,7 @@ class Condition(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="conditions")
     strategy = models.CharField(max_length=30, choices=STRATEGY_LABELS)
     left_out = models.TextField(blank=True)  # why nobody can enter it, if so
+    added = models.JSONField(default=dict)  # in an adaptive arm, its applications by item
 
     class Meta:
         ordering = ("id",)

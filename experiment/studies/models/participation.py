@@ -48,6 +48,22 @@ class Tally(models.Model):
         return f"{self.seed_tag} in {self.condition}"
 
 
+class Lead(models.Model):
+    """A tag that an adaptive arm could deal, and what a page of it now promises."""
+
+    condition = models.ForeignKey(Condition, models.CASCADE, related_name="leads", db_index=False)
+    tag = models.TextField()
+    prospect = models.JSONField()
+    promise = models.FloatField(null=True)  # None once its items have all retired
+
+    class Meta:
+        indexes = [models.Index(fields=["condition", "-promise", "id"], name="best_leads")]
+        constraints = [models.UniqueConstraint(fields=["condition", "tag"], name="lead_once")]
+
+    def __str__(self) -> str:
+        return self.tag
+
+
 class TaskManager(models.Manager["Task"]):
     def answered(self, study: Study) -> models.QuerySet["Task"]:
         return self.filter(participant__study=study, answered_at__isnull=False)

@@ -66,7 +66,7 @@ class Participant(models.Model):
     step = models.CharField(max_length=10, choices=Step, default=Step.CONSENT)
     consent_version = models.PositiveIntegerField(null=True, blank=True)
     known_tags = models.JSONField(default=list)
-    plan = models.JSONField(default=list)  # their seed tags in page order
+    plan = models.JSONField(default=list)  # their tags in page order; blanks in an adaptive arm
     checks_passed = models.PositiveSmallIntegerField(default=0)
     checks_failed = models.PositiveSmallIntegerField(default=0)
     median_seconds = models.FloatField(null=True, blank=True)  # per page, once finished
@@ -113,6 +113,11 @@ class Participant(models.Model):
             "declined": self.declined_at,
         }
         return next((stage for stage, time in reached.items() if time), "enrolled")
+
+    @property
+    def adapts(self) -> bool:
+        """Whether their tags are chosen page by page. The plan tells, which saves a query."""
+        return "" in self.plan
 
     @property
     def checks_done(self) -> int:

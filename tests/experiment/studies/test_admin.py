@@ -7,7 +7,7 @@ from experiment.jobs.worker import run_due
 from experiment.studies.admin.forms import ProtocolForm
 from experiment.studies.models import SeedSet, Study
 from experiment.workbench.pages import page_url
-from seeding.protocol import PAPER, STRATEGY_LABELS, Protocol
+from seeding.protocol import PAPER, PAPER_STRATEGIES, Protocol
 from tests.previews import Preview, upload
 
 
@@ -28,7 +28,7 @@ def protocol_form(**changes):
 
 def test_a_study_cannot_open_until_it_has_seed_sets_and_people(admin_client, dataset, post):
     design = {"name": "s", "dataset": dataset.pk, "researcher": "Lab", "contact": "x@example.org"}
-    admin_client.post("/admin/studies/study/add/", design | {"strategies": list(STRATEGY_LABELS)})
+    admin_client.post("/admin/studies/study/add/", design | {"strategies": list(PAPER_STRATEGIES)})
     study = Study.objects.get()
     assert "The study cannot open. The seed sets" in post(study, "change", open="")
 

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError
 
 from experiment.studies.models import Study
-from seeding.protocol import STRATEGY_LABELS
+from seeding.protocol import PAPER_STRATEGIES
 from tests.corpora import random_corpus
 from tests.files import write_people
 from tests.fixtures import stored
@@ -58,7 +58,7 @@ def test_the_same_seed_gives_the_same_assignment_but_other_links(create):
     first, second = (create("--seed", 5, "--json", name=name)["participants"] for name in "ab")
 
     assert [one["condition"] for one in first] == [one["condition"] for one in second]
-    assert set(Counter(one["condition"] for one in first)) == set(STRATEGY_LABELS)
+    assert set(Counter(one["condition"] for one in first)) == set(PAPER_STRATEGIES)
     assert len({one["link"] for one in first + second}) == 40
 
 
@@ -105,7 +105,7 @@ def test_hetrec_fills_all_five_arms_with_the_right_films(command):
     movies = DATA / "ml-latest-small" / "movies.csv"
     command("import_dataset", DATA / "hetrec-movielens", "--name=h", "--metadata", movies)
 
-    for strategy in STRATEGY_LABELS:
+    for strategy in PAPER_STRATEGIES:
         found = command("seed_tags", "h", "--strategy", strategy, "--member=78", "--json")
         assert [len(one["items"]) for one in found["tags"]] == [6] * 20
         assert [(c["of"], c["kind"]) for c in found["provenance"]] == [

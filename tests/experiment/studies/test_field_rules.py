@@ -16,7 +16,7 @@ from experiment.studies.enrolment import enrol
 from experiment.studies.models import Participant, Response, Tally, Task
 from experiment.workbench.pages import page_url
 from seeding.errors import InputError
-from seeding.protocol import STRATEGY_LABELS
+from seeding.protocol import PAPER_STRATEGIES
 from tests.fixtures import people
 from tests.volunteer import Tab
 
@@ -170,7 +170,7 @@ def test_7_previews_and_simulated_people_leave_a_real_study_alone(
     Tab(participant.link).finish()
     before, result = everything(study), report_on(study).result
 
-    for strategy in STRATEGY_LABELS:
+    for strategy in PAPER_STRATEGIES:
         for step in range(6):
             for request in (admin_client.get, admin_client.post):
                 url = f"{page_url(study, 'preview', strategy)}?step={step}&ticks-1=1"

@@ -6,7 +6,7 @@ from typing import Any
 from experiment.catalogue.models import Dataset
 from experiment.console import ResultCommand, add_column_argument, whole_number
 from seeding.progress import Progress
-from seeding.protocol import STRATEGY_LABELS, Protocol
+from seeding.protocol import PAPER_STRATEGIES, STRATEGY_LABELS, Protocol
 
 
 class Command(ResultCommand):
@@ -20,7 +20,7 @@ class Command(ResultCommand):
             "--strategy",
             action="append",
             choices=STRATEGY_LABELS,
-            help="an arm; may be repeated (default: all five)",
+            help="an arm; may be repeated (default: the paper's five)",
         )
         parser.add_argument("--open", action="store_true", help="let the links work at once")
         parser.add_argument("--researcher", default="", help="the name on the consent page")
@@ -43,7 +43,7 @@ class Command(ResultCommand):
             options["study"],
             dataset,
             listed.people,
-            options["strategy"] or STRATEGY_LABELS,
+            options["strategy"] or PAPER_STRATEGIES,
             opened=options["open"],
             progress=progress,
             protocol=Protocol(equal_totals=options["equal_totals"]),

@@ -3,9 +3,10 @@ from typing import Any
 
 from experiment.catalogue.models import Dataset
 from experiment.console import ResultCommand, whole_number
+from seeding.adaptive import outlook
 from seeding.errors import InputError
 from seeding.progress import Progress
-from seeding.protocol import PERSONALIZED, STRATEGY_LABELS, Protocol
+from seeding.protocol import ADAPTIVE, PERSONALIZED, STRATEGY_LABELS, Protocol
 
 
 class Command(ResultCommand):
@@ -41,9 +42,12 @@ class Command(ResultCommand):
                 raise InputError(f"Member {member!r} has no tagging history in this data set.")
             (picks,) = strategies.personalized(candidates, histories, top)
 
+        starts = strategies.prospects(candidates, strategy) if strategy in ADAPTIVE else {}
+
         def describe(pick: strategies.Pick) -> dict[str, Any]:
             items = list(candidates.offers(pick.tag))
-            first_page = items[: protocol.items_per_page]
+            in_order = outlook(starts[pick.tag], {}, {}, protocol).items if starts else items
+            first_page = in_order[: protocol.items_per_page]
             return {
                 "tag": candidates.folksonomy.tags[pick.tag],
                 "score": pick.score,
