@@ -19,6 +19,8 @@ from seeding.folksonomy import positions
 from seeding.information import entropies
 
 _OWN_TAGS_AT_ONCE = 1000
+# There is a ranking for each person, so it keeps only this many reserves.
+_PERSONAL_RESERVES = 60
 
 
 class Pick(NamedTuple):
@@ -105,9 +107,10 @@ def rank_for_all(candidates: Candidates, strategy: str, seed: int) -> list[Pick]
 
 
 def personalized(
-    candidates: Candidates, histories: Sequence[NDArray[np.integer]], length: int
+    candidates: Candidates, histories: Sequence[NDArray[np.integer]], length: int | None = None
 ) -> Iterator[list[Pick]]:
     """For each person's own tags, the candidates most like them, in order of Hybrid."""
+    length = length or candidates.protocol.tags_per_participant + _PERSONAL_RESERVES
     hybrid = _best_first(candidates.tags, candidates.hybrid)
     for own, similarity in zip(histories, _best_similarities(candidates, histories), strict=True):
         similarity[np.isin(candidates.tags, own)] = 0

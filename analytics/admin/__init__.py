@@ -2,8 +2,9 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import URLPattern
 
-from analytics.admin import export, monitor, results
+from analytics.admin import export, monitor, planning, results
 from analytics.models import Analysis
+from experiment.catalogue.models import Dataset
 from experiment.studies.models import Study
 from experiment.workbench.model_admin import PagesAdmin
 from experiment.workbench.pages import page_about
@@ -15,6 +16,7 @@ class AnalysisAdmin(PagesAdmin):
 
     def get_urls(self) -> list[URLPattern]:
         return [
+            page_about(Dataset, "dataset/<int:pk>/simulate/", "simulate", planning.simulate),
             page_about(Study, "study/<int:pk>/", "results", results.results),
             page_about(Study, "study/<int:pk>/monitor/", "monitor", monitor.live),
             page_about(Study, "study/<int:pk>/export/", "export", export.export),

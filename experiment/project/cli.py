@@ -17,6 +17,8 @@ Run tag seeding studies.
   seed_tags       Show the tags that a strategy would seed
   create_study    Create a study, and enrol and assign its people
   invite          Send a study's invitations, or a reminder
+  simulate        Run a study with simulated participants
+  plan            Estimate how many invitations tell the arms apart
   report          Analyse a study
   export          Write a study's data, with a codebook
 

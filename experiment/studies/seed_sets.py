@@ -21,8 +21,6 @@ from seeding.progress import Progress, part_of, silent
 from seeding.protocol import ADAPTIVE, Protocol
 from seeding.shortfalls import shortfalls
 
-# A personal ranking is stored for each person, so it keeps only this many reserves.
-PERSONAL_RESERVES = 60
 _PEOPLE_AT_ONCE = 2000
 
 
@@ -74,8 +72,7 @@ def _kept_candidates(corpus: str, genome: str, settings: str) -> Candidates:
 def _personal_seed_sets(
     candidates: Candidates, people: Sequence[Participant], histories: Sequence[NDArray[np.integer]]
 ) -> list[SeedSet]:
-    length = candidates.protocol.tags_per_participant + PERSONAL_RESERVES
-    rankings = strategies.personalized(candidates, histories, length)
+    rankings = strategies.personalized(candidates, histories)
     return [
         SeedSet(condition_id=one.condition_id, participant=one, picks=_stored(candidates, picks))
         for one, picks in zip(people, rankings, strict=True)

@@ -1,0 +1,95 @@
+"""Simulated studies of a data set, summarised. Nothing here touches a real study."""
+
+from math import ceil
+from typing import Any
+
+import numpy as np
+
+from analytics.planning.design import PLANNED_SIZES, Design
+from experiment.catalogue import store
+from experiment.catalogue.models import Dataset
+from seeding import trials
+from seeding.errors import InputError
+from seeding.inference import gain_interval
+from seeding.progress import Progress, part_of
+from seeding.protocol import STRATEGY_LABELS, Protocol
+from seeding.shortfalls import shortfalls
+from seeding.strategies import rank_for_all
+
+
+def simulate(
+    dataset: Dataset, protocol: Protocol, design: Design, progress: Progress
+) -> dict[str, Any]:
+    """Means over the runs. The interval is the middle 95% of runs or, for one, the report's."""
+    trial, about = _prepare(dataset, protocol, design, progress)
+    figures: dict[str, list[tuple[float, int, int]]] = {}
+    for study in trial.studies(part_of(progress, 0.3, 1)):
+        for arm, added in study.items():
+            figures.setdefault(arm, []).append((added.gain(), added.sizes.sum(), added.new_pairs))
+
+    conditions = {}
+    for arm, rows in figures.items():
+        gains, applications, new_pairs = np.array(rows).T
+        single = design.runs == 1
+        conditions[arm] = {
+            "strategy": arm,
+            "label": STRATEGY_LABELS[arm],
+            "finished": design.people,
+            "applications": round(applications.mean(), None if single else 1),
+            "new_pairs": round(new_pairs.mean(), None if single else 1),
+            "gain": float(gains.mean()),
+            "gain_interval": gain_interval(study[arm], np.random.default_rng(design.seed))
+            if single
+            else np.quantile(gains, [0.025, 0.975]).tolist(),
+            "gains": gains.tolist(),
+        }
+    return about | {"conditions": conditions}
+
+
+def plan(
+    dataset: Dataset, protocol: Protocol, design: Design, progress: Progress
+) -> dict[str, Any]:
+    """How many invitations it takes to tell each two arms apart."""
+    trial, about = _prepare(dataset, protocol, design, progress)
+    arms = len(design.strategies) - len(about["left_out"])
+    if arms < 2:
+        raise InputError("Planning needs at least two conditions that can run on this data set.")
+    sizes = [*(size for size in PLANNED_SIZES if size < design.people), design.people]
+    invitations = [arms * ceil(size / design.finishing) for size in sizes]
+
+    pairs = []
+    for (first, second), power in trials.power(trial, sizes, part_of(progress, 0.3, 1)).items():
+        # The smallest size from which the power stays high enough.
+        enough = next((at for at in range(len(sizes)) if min(power[at:]) >= design.power), None)
+        pairs.append(
+            {
+                "first": first,
+                "second": second,
+                "power": power,
+                "finishers": None if enough is None else sizes[enough],
+                "invitations": None if enough is None else invitations[enough],
+            }
+        )
+    return about | {"sizes": sizes, "invitations": invitations, "pairs": pairs}
+
+
+def _prepare(
+    dataset: Dataset, protocol: Protocol, design: Design, progress: Progress
+) -> tuple[trials.Trial, dict[str, Any]]:
+    corpus = dataset.latest_corpus()
+    genome = store.relevance_for(corpus, protocol, part_of(progress, 0, 0.3))
+    candidates = store.open_candidates(corpus, genome, protocol)
+    arms = [name for name in STRATEGY_LABELS if name in design.strategies]
+    trial = trials.Trial(candidates, arms, design.people, design.runs, design.seed)
+    rankings = {STRATEGY_LABELS[name]: rank_for_all(candidates, name, design.seed) for name in arms}
+    short, left_out = shortfalls(candidates, rankings), trial.left_out()
+    if len(left_out) == len(arms):
+        raise InputError(" ".join(["No condition can run.", *left_out.values(), *short]))
+    return trial, {
+        "dataset": dataset.name,
+        "simulated": True,
+        "design": vars(design),
+        "provenance": candidates.caveats,
+        "shortfalls": short,
+        "left_out": {STRATEGY_LABELS[name]: why for name, why in left_out.items()},
+    }

@@ -1,0 +1,96 @@
+"""A simulation's or a plan's result in words and as a table, for the admin and the terminal."""
+
+from typing import Any
+
+from seeding.protocol import STRATEGY_LABELS
+
+Result = dict[str, Any]
+
+
+def arms(result: Result) -> list[dict[str, Any]]:
+    return [result["conditions"][name] for name in STRATEGY_LABELS if name in result["conditions"]]
+
+
+def pair_label(pair: dict[str, Any]) -> str:
+    return f"{STRATEGY_LABELS[pair['first']]} and {STRATEGY_LABELS[pair['second']]}"
+
+
+def summary(result: Result) -> str:
+    design = result["design"]
+    if "pairs" not in result:
+        best = max(arms(result), key=lambda arm: arm["gain"])
+        studies = (
+            "one simulated study"
+            if design["runs"] == 1
+            else f"{design['runs']:,} simulated studies"
+        )
+        verdict = "gains most" if best["gain"] > 0 else "loses least, as no condition gains"
+        return (
+            f"In {studies} of {design['people']:,} finishers an arm, "
+            f"{best['label']} {verdict}: {best['gain']:+.4f} bits."
+        )
+    needed = [pair["invitations"] for pair in result["pairs"] if pair["invitations"]]
+    terms = f"with {design['power']:.0%} power, if {design['finishing']:.0%} finish"
+    most, rest = result["invitations"][-1], len(result["pairs"]) - len(needed)
+    if not needed:
+        return f"In simulation, even {most:,} invitations tell no two arms apart {terms}."
+    if not rest:
+        return f"In simulation, {max(needed):,} invitations tell every two arms apart {terms}."
+    return (
+        f"In simulation, {max(needed):,} invitations tell {len(needed)} of the "
+        f"{len(result['pairs'])} pairs of arms apart {terms}. "
+        f"For the other {rest}, even {most:,} are too few."
+    )
+
+
+def table(result: Result) -> dict[str, Any]:
+    if "pairs" in result:
+        size, most = result["sizes"][-1], result["invitations"][-1]
+        return {
+            "title": "People needed, simulated",
+            "headers": ["Arms", "Finishers an arm", "Invitations in all", f"Power at {size:,}"],
+            "rows": [
+                [
+                    pair_label(pair),
+                    f"{pair['finishers']:,}" if pair["finishers"] else f"over {size:,}",
+                    f"{pair['invitations']:,}" if pair["finishers"] else f"over {most:,}",
+                    f"{pair['power'][-1]:.0%}",
+                ]
+                for pair in result["pairs"]
+            ],
+            "note": "By the report's corrected rank-sum test of gains per person, at the 5% level. "
+            "Real people differ more than simulated ones, so invite more than this.",
+        }
+    single = result["design"]["runs"] == 1
+    return {
+        "title": "Simulated gains, in bits",
+        "headers": [
+            "Condition",
+            "Gain",
+            "95% interval" if single else "95% of runs",
+            "Applications",
+            "New pairs",
+        ],
+        "rows": [
+            [
+                arm["label"],
+                f"{arm['gain']:+.4f}",
+                " to ".join(f"{end:+.4f}" for end in arm["gain_interval"] or ()) or "n/a",
+                f"{arm['applications']:,.0f}",
+                f"{arm['new_pairs']:,.0f}",
+            ]
+            for arm in arms(result)
+        ],
+        "note": "The interval is over participants."
+        if single
+        else "Means over the runs. Baseline draws new tags each time, and Personalized new people.",
+    }
+
+
+def notes(result: Result) -> list[str]:
+    return [
+        "The participants are simulated, and so are these figures.",
+        *result["shortfalls"],
+        *(caveat["note"] for caveat in result["provenance"]),
+        *(f"{arm} is left out. {why}" for arm, why in result["left_out"].items()),
+    ]

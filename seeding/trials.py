@@ -1,0 +1,100 @@
+"""Simulated studies, repeated: what each strategy gains, and how many people tell them apart."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from random import Random
+
+import numpy as np
+import pandas as pd
+
+from seeding import strategies
+from seeding.candidates import Candidates
+from seeding.inference import pairwise_tests
+from seeding.information import Additions
+from seeding.progress import Progress, silent
+from seeding.protocol import ADAPTIVE, PERSONALIZED
+from seeding.simulation import Page, simulate_adaptive_arm, simulate_arm
+
+SIGNIFICANCE = 0.05
+
+
+@dataclass(frozen=True)
+class Trial:
+    candidates: Candidates
+    strategies: Sequence[str]
+    people: int  # who finish, in each arm
+    runs: int
+    seed: int
+
+    def left_out(self) -> dict[str, str]:
+        """The strategies that cannot run on this data, and why."""
+        reasons = {
+            name: "No tag meets its rule."
+            for name in self.strategies
+            if not strategies.rank_for_all(self.candidates, name, self.seed)
+        }
+        if PERSONALIZED in self.strategies and not self.candidates.folksonomy.members:
+            reasons[PERSONALIZED] = "The data set names no members."
+        return reasons
+
+    def studies(self, progress: Progress = silent) -> Iterator[dict[str, Additions]]:
+        """Each run's applications by arm, grouped by person in order of arrival."""
+        arms = [name for name in self.strategies if name not in self.left_out()]
+        personal = self._personal_rankings() if PERSONALIZED in arms else []
+        for run in range(self.runs):
+            progress(run / self.runs, f"Simulating study {run + 1} of {self.runs}")
+            own = personal[run * self.people : (run + 1) * self.people]
+            yield {name: self._additions(self._play(name, run, own)) for name in arms}
+
+    def _play(self, strategy: str, run: int, personal: list[list[str]]) -> Iterator[list[Page]]:
+        # A stream for each arm and run, so that adding an arm changes no other.
+        rng = Random(f"{self.seed}/{strategy}/{run}")
+        if strategy in ADAPTIVE:
+            return simulate_adaptive_arm(self.candidates, strategy, self.people, rng)
+        if strategy == PERSONALIZED:
+            return simulate_arm(self.candidates, personal, rng)
+        picks = strategies.rank_for_all(self.candidates, strategy, rng.getrandbits(32))
+        return simulate_arm(self.candidates, [self._labels(picks)] * self.people, rng)
+
+    def _personal_rankings(self) -> list[list[str]]:
+        """For every run in turn, members drawn without replacement as far as there are enough."""
+        rng, members = Random(f"{self.seed}/members"), self.candidates.folksonomy.members
+        pool = members * -(-self.people // len(members))
+        drawn = [member for _ in range(self.runs) for member in rng.sample(pool, self.people)]
+        distinct = list(dict.fromkeys(drawn))
+        histories = strategies.member_histories(self.candidates, distinct)
+        rankings = map(self._labels, strategies.personalized(self.candidates, histories))
+        ranking_of = dict(zip(distinct, rankings, strict=True))
+        return [ranking_of[member] for member in drawn]
+
+    def _labels(self, picks: Sequence[strategies.Pick]) -> list[str]:
+        return [self.candidates.folksonomy.tags[pick.tag] for pick in picks]
+
+    def _additions(self, people: Iterator[list[Page]]) -> Additions:
+        rows = [
+            (person, page.tag, item)
+            for person, pages in enumerate(people)
+            for page in pages
+            for item in page.chosen
+        ]
+        added = pd.DataFrame(rows, columns=["group", "tag", "item"], dtype=object)
+        return Additions(self.candidates.folksonomy, added, self.people)
+
+
+def power(
+    trial: Trial, sizes: Sequence[int], progress: Progress = silent
+) -> dict[tuple[str, str], list[float]]:
+    """For each pair of arms and each size, the share of runs in which the report's test parts them.
+
+    People answer one after another, so the first of a large study are a small study.
+    """
+    found: dict[tuple[str, str], np.ndarray] = {}
+    for study in trial.studies(progress):
+        gains = {arm: additions.group_gains() for arm, additions in study.items()}
+        for pair in combinations(gains, 2):
+            found.setdefault(pair, np.zeros(len(sizes)))
+        for place, size in enumerate(sizes):
+            for test in pairwise_tests({arm: own[:size] for arm, own in gains.items()}):
+                found[test.first, test.second][place] += test.p_holm < SIGNIFICANCE
+    return {pair: (counts / trial.runs).tolist() for pair, counts in found.items()}
