@@ -19,6 +19,8 @@ _UTF8 = charset.Charset("utf-8")
 _UTF8.body_encoding = charset.QP
 _ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]+@[\w.-]+", re.ASCII)
 
+_ADDRESS_IN_TEXT = re.compile(r"[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
+
 
 def letter_to(campaign: Campaign, person: Participant) -> Letter:
     return _letter(campaign, person.name, person.link, suppression.unsubscribe_link(person))
@@ -59,7 +61,7 @@ def encode(letter: Letter, to: str, contact: str = "") -> bytes:
     plain = letter.subject.isascii() and "=?" not in letter.subject and len(letter.subject) < 900
     mail["Subject"] = letter.subject if plain else Header(letter.subject, "utf-8").encode()
     mail["From"], mail["To"] = sender, to
-    if reply_to := wire_address(contact):
+    if reply_to := next(filter(None, map(wire_address, _ADDRESS_IN_TEXT.findall(contact))), ""):
         mail["Reply-To"] = reply_to
     mail["Date"] = utils.formatdate(usegmt=True)
     mail["Message-ID"] = utils.make_msgid(domain=utils.parseaddr(sender)[1].rpartition("@")[2])

@@ -10,6 +10,8 @@ from experiment.campaigns.models import INVITATION, Campaign, Message
 from experiment.studies.models import Participant
 
 _ROWS_A_WRITE = 1000  # so that participants' answers never wait long for the database
+# Automatic reminders that fall due together must not arrive together.
+_BETWEEN_REMINDERS = timedelta(hours=20)
 
 
 def newcomers(campaign: Campaign) -> QuerySet[Participant]:
@@ -25,7 +27,7 @@ def gather(campaign: Campaign) -> None:
     """Write a row for everyone whose time has come."""
     now = timezone.now()
     if (asked := campaign.send_at) and asked <= now:
-        people = newcomers(campaign).order_by("number").values_list("pk", "condition")
+        people = newcomers(campaign).order_by("pk").values_list("pk", "condition")
         _add(campaign, [(person, arm, asked) for person, arm in people])
         Campaign.objects.filter(pk=campaign.pk, send_at=asked).update(send_at=None)
         campaign.send_at = None
@@ -51,6 +53,10 @@ def reason_to_skip(campaign: Campaign, person: Participant) -> str:
         return "They had finished by then."
     if person.declined_at:
         return "They had declined by then."
+    if campaign.days_after:
+        lately = person.messages.filter(sent_at__gt=timezone.now() - _BETWEEN_REMINDERS)
+        if lately.filter(campaign__number__gt=INVITATION).exclude(campaign=campaign).exists():
+            return "They had just had another reminder."
     return ""
 
 

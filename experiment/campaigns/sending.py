@@ -77,7 +77,10 @@ class _Round:
         never_got_in = Outcome.BLOCKED in outcomes and first_time and not self.server_works
         if self.given_up or never_got_in:
             self.blame_server()
-        elif self.campaign.trouble and self.server_works:
+            return
+        if self.failures and self.campaign.messages.filter(state=State.SENT).exists():
+            self.blame_recipients()
+        if self.campaign.trouble and self.server_works:
             self.update(trouble="", trouble_since=None)
 
     def send_batch(self) -> bool:
@@ -122,6 +125,7 @@ class _Round:
         result = self.courier.deliver(to, content)
         self.unrecorded = (message, result)
         if result.outcome in (Outcome.ACCEPTED, Outcome.BOUNCED, Outcome.DEFERRED):
+            self.blame_recipients()
             self.failures, self.server_works = [], True
         else:
             self.failures.append((message, result))
@@ -132,9 +136,16 @@ class _Round:
             _record(*self.unrecorded)
             self.unrecorded = None
 
+    def blame_recipients(self) -> None:
+        """A bare refusal suppresses an address only once the server is seen to take others."""
+        for message, result in self.failures:
+            if result.outcome is Outcome.REFUSED:
+                Suppression.add(message.participant.email, Suppression.Reason.BOUNCED)
+
     def blame_server(self) -> None:
         for message, result in self.failures:
-            if result.outcome is Outcome.REJECTED and message.attempts <= len(BACK_OFF):
+            final = result.outcome in (Outcome.REFUSED, Outcome.REJECTED)
+            if final and message.attempts <= len(BACK_OFF):
                 _move(message, State.FAILED, State.PENDING, due_at=timezone.now())
         last = self.failures[-1][1]
         remedy = "" if last.outcome is Outcome.UNAVAILABLE else " Check EMAIL_URL and EMAIL_FROM."
@@ -162,7 +173,7 @@ def _record(message: Message, result: Result) -> None:
         case Outcome.BOUNCED:
             Suppression.add(message.participant.email, Suppression.Reason.BOUNCED)
             state = State.FAILED
-        case Outcome.REJECTED:
+        case Outcome.REFUSED | Outcome.REJECTED:
             state = State.FAILED
         case _ if message.attempts > len(BACK_OFF) and now - first > GIVE_UP_AFTER:
             state, changes["note"] = State.FAILED, f"{result.note} We gave up trying."

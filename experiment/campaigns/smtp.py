@@ -29,6 +29,7 @@ class Outcome(Enum):
     ACCEPTED = auto()
     DEFERRED = auto()  # for now, for this recipient
     BOUNCED = auto()  # for good, for this recipient
+    REFUSED = auto()  # the recipient, for no stated reason, so perhaps everyone would be
     REJECTED = auto()  # the message, for a reason that may or may not be this recipient
     BLOCKED = auto()  # because of who is sending
     DROPPED = auto()  # before the message left, so it is safe to try again
@@ -39,6 +40,7 @@ class Outcome(Enum):
 _NOTES = {
     Outcome.DEFERRED: "The mail server put it off",
     Outcome.BOUNCED: "The mail server refused the address",
+    Outcome.REFUSED: "The mail server refused the address",
     Outcome.REJECTED: "The mail server refused the message",
     Outcome.BLOCKED: "The mail server will not send for this login or sender",
 }
@@ -85,7 +87,7 @@ def judge(code: int, reply: bytes, *, after_data: bool = False) -> Result:
     ):
         outcome = Outcome.BLOCKED
     else:
-        outcome = Outcome.REJECTED if after_data else Outcome.BOUNCED
+        outcome = Outcome.REJECTED if after_data else Outcome.REFUSED
     return Result(outcome, f"{_NOTES[outcome]} ({f'{code} {status}'.strip()}).")
 
 

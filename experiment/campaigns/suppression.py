@@ -1,15 +1,19 @@
 """How addresses get on and off the list that no study writes to."""
 
+from datetime import timedelta
+
 from django.conf import settings
 from django.db import transaction
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from experiment.campaigns.models import Message
-from experiment.studies.models import Participant, Suppression
+from experiment.studies.models import Participant, Study, Suppression
 from seeding.errors import InputError
 
 Reason = Suppression.Reason
+AFTER_A_SOFT_BOUNCE = timedelta(hours=6)
 
 
 def entry_for(address: str) -> Suppression | None:
@@ -24,15 +28,24 @@ def lift(address: str) -> None:
 
 
 @transaction.atomic
-def record_bounce(address: str, *, permanent: bool) -> None:
-    """Providers rewrite message ids, so a bounce is taken to be of the address's latest message."""
+def record_bounce(address: str, *, permanent: bool) -> Study | None:
+    """Providers rewrite message ids, so a bounce is taken to be of the address's latest message.
+
+    A soft bounce is tried once more, later. Gives the study that then has mail to send.
+    """
     if permanent:
         Suppression.add(address, Reason.BOUNCED)
     theirs = Message.objects.filter(participant__email=address.strip().lower())
     # One that has bounced keeps its time, so a repeated report finds it again and not the last.
-    if latest := theirs.exclude(sent_at=None).order_by("sent_at").last():
-        note = "It bounced after the mail server had accepted it."
-        theirs.filter(pk=latest.pk).update(state=Message.State.FAILED, note=note)
+    latest = theirs.exclude(sent_at=None).order_by("sent_at").last()
+    if latest is None or (latest.state == Message.State.PENDING and not permanent):
+        return None
+    latest.note = "It bounced after the mail server had accepted it."
+    again = not permanent and latest.state == Message.State.SENT and latest.attempts == 1
+    latest.state = Message.State.PENDING if again else Message.State.FAILED
+    latest.due_at = timezone.now() + AFTER_A_SOFT_BOUNCE
+    latest.save(update_fields=["state", "note", "due_at"])
+    return latest.campaign.study if again else None
 
 
 def unsubscribe_link(person: Participant) -> str:

@@ -7,7 +7,7 @@ from django.core.exceptions import BadRequest, PermissionDenied
 from django.http import HttpRequest
 from django.utils.module_loading import import_string
 
-from experiment.campaigns import suppression
+from experiment.campaigns import jobs, suppression
 from experiment.studies.models import Suppression
 
 PROVIDERS = {
@@ -41,7 +41,8 @@ def receive(request: HttpRequest, provider: str) -> None:
             field, soft = _SOFT_BOUNCES.get(provider, ("", []))
             lasting = event.reject_reason in ("bounced", "invalid")
             permanent = lasting and event.esp_event.get(field) not in soft
-            suppression.record_bounce(event.recipient, permanent=permanent)
+            if study := suppression.record_bounce(event.recipient, permanent=permanent):
+                jobs.wake(study)
 
 
 def _events(request: HttpRequest, provider: str) -> list[Any]:

@@ -26,14 +26,14 @@ def play_out(study: Study) -> None:
     study.closed_at = timezone.now()
     study.opened_at = study.closed_at - (study.participants.count() + 2) * _BETWEEN_PEOPLE
     for condition in study.conditions.all():
-        people = list(condition.participants.order_by("number"))
+        people = list(condition.participants.order_by("pk"))
         rng = study.rng("bots", condition.strategy)
         if condition.strategy in ADAPTIVE:
             answers = simulate_adaptive_arm(candidates, condition.strategy, len(people), rng)
         else:
             answers = simulate_arm(candidates, map(tagging.ranking_of, people), rng)
-        for person in people:
-            person.started_at = study.opened_at + person.number * _BETWEEN_PEOPLE
+        for person, number in zip(people, sorted(one.number for one in people), strict=True):
+            person.started_at = study.opened_at + number * _BETWEEN_PEOPLE
         _store_pages(study, condition.pk, dict(zip(people, answers, strict=True)))
 
     rng, questions = study.rng("survey"), list(study.questions.all())

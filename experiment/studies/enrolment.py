@@ -73,11 +73,10 @@ def enrol(
             for person in drawn
         ]
         placed = arms.place(study, arrivals)
-        if sample:
-            # The seed repeats the draw, so numbers in its order would give the pseudonyms away.
-            numbers = SystemRandom().sample([person.number for person in placed], len(placed))
-            for person, number in zip(placed, numbers, strict=True):
-                person.number = number
+        # Numbers in the order of the list, or of a seeded draw, would give the pseudonyms away.
+        numbers = SystemRandom().sample([person.number for person in placed], len(placed))
+        for person, number in zip(placed, numbers, strict=True):
+            person.number = number
         counts = {
             "Already enrolled, and now given an address": addressed,
             "Already enrolled or withdrawn": len(people) - len(new) - addressed,

@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 View = Callable[..., HttpResponse]
 _PROLIFIC_ID = re.compile(r"[0-9a-z]{1,100}")
+_TYPED_ID = re.compile(r"([0-9a-f]{24})(@email\.prolific\.\w+)?")
 
 
 def by_secret_link(view: View) -> View:
@@ -121,6 +122,9 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     # Prolific leaves its placeholder in the address when it has no id to put there.
     ids = {name: str(given.get(name, "")).strip().lower() for name in arrival.PROLIFIC_PARAMETERS}
     ids = {name: text for name, text in ids.items() if _PROLIFIC_ID.fullmatch(text)}
+    # A typed id must look like one, or two people who both type "none" would become one.
+    if typed := _TYPED_ID.fullmatch(str(request.POST.get("typed_id", "")).strip().lower()):
+        ids["PROLIFIC_PID"] = typed[1]
     recruit_id = ids.get("PROLIFIC_PID", "")
     if returning := arrival.recruited(study, recruit_id):
         return HttpResponseRedirect(reverse("participate", args=[returning.token]))
@@ -145,7 +149,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         action=request.path,
         carried=ids | {"visit": new_token()},
         needs_id=needs_id,
-        problem=posting and "Please give your Prolific ID, so that you can be paid.",
+        problem=posting and "Please give your Prolific ID. It has 24 letters and digits.",
         status=400 if posting else 200,
     )
     # Or the Back button would hand the next person at this browser the same visit.

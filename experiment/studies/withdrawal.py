@@ -1,9 +1,11 @@
 """Taking someone's answers out: for good at their wish, or reversibly at a researcher's."""
 
 import shutil
+import sqlite3
 from collections import Counter
+from contextlib import closing
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -38,6 +40,14 @@ def withdraw(participant: Participant) -> None:
         withdrawn_at=timezone.now(),
     ).save(force_update=True)
     _discard_derived(study)
+    if connection.vendor == "sqlite":
+        transaction.on_commit(_empty_journal, robust=True)
+
+
+def _empty_journal() -> None:
+    """SQLite's journal still holds the old rows. It is not worth making answers wait for."""
+    with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=0.5)) as database:
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def exclude(participant: Participant, reason: str) -> None:

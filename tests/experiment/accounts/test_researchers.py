@@ -120,7 +120,7 @@ def test_with_mail_only_the_colleague_gets_the_link(admin_client, working_mail):
     assert "/reset/" not in page.text
     choose_password(re.search(r"http\S+", mail.outbox[0].body)[0])
     colleague = User.objects.get(username="new@example.org")
-    assert colleague.check_password("seven-green-tags")
+    assert Client().login(username="New@Example.org", password="seven-green-tags")
     assert colleague.has_perm(SEE_ADDRESSES)
 
 

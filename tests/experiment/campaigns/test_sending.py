@@ -119,6 +119,7 @@ def test_a_permanent_refusal_suppresses_the_address_in_every_study(
         ("on_sender", DROP),
         ("on_recipient", "554 5.7.1 Access denied"),
         ("on_recipient", "550 Relaying not permitted"),
+        ("on_recipient", "550 Administrative prohibition"),
         ("on_recipient", "553 5.1.8 Domain does not exist"),
         ("on_data", "554 Transaction failed"),
     ],
@@ -296,3 +297,32 @@ def test_one_click_unsubscribes_and_a_scanner_does_not(study, mailbox, invite, s
         assert (response.status_code, dict(response.cookies)) == (200, {})
     assert "You are unsubscribed" in response.text
     assert invite("--remind") == {"sent": 5, "suppressed": 1}
+
+
+@pytest.mark.parametrize("address", ["p0@example.org", "p5@example.org"])
+def test_a_bare_refusal_suppresses_once_the_server_has_taken_others(study, mailbox, invite, address):
+    mailbox.on_recipient = only(address, "550 No")
+
+    assert invite() == {"sent": 5, "failed": 1}
+    assert Suppression.objects.get().key == Suppression.key_of(address)
+
+
+def test_automatic_reminders_that_fall_due_together_send_one(study, reminder, mailbox, invite, later):
+    invite()
+    later(days=1, hours=1)
+    control.add_reminder(study, 2)
+    for campaign in control.campaigns_of(study)[1:]:
+        control.plan(campaign, None, None, days_after=1)
+
+    run_due()
+
+    assert mailbox.addresses.count(ONE) == 2
+
+
+def test_replies_go_to_the_address_within_the_contact(study, mailbox, invite):
+    study.contact = "The lab, room 4 (lab@example.org)."
+    study.save()
+
+    invite()
+
+    assert mailbox.mail_to(ONE)["Reply-To"] == "lab@example.org"

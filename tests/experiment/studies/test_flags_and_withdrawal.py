@@ -1,5 +1,8 @@
+import subprocess
+
 import pytest
 from django.core import serializers
+from django.db import connection
 
 from analytics.models import Analysis
 from analytics.reports import report_on
@@ -7,6 +10,7 @@ from experiment.studies import lifecycle
 from experiment.studies.enrolment import enrol
 from experiment.studies.models import Participant, Suppression, Tally
 from experiment.workbench.pages import page_url
+from seeding.readers.people import Person
 from tests.fixtures import people
 from tests.volunteer import Tab
 
@@ -116,3 +120,16 @@ def test_an_open_tab_cannot_answer_after_a_withdrawal_and_the_list_cannot_re_enr
 
 def test_the_default_consent_says_what_cannot_be_recalled(participant):
     assert "already shared or published cannot be recalled" in Tab(participant.link).text
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="of SQLite's files")
+def test_a_withdrawn_address_is_gone_from_the_disk(study, settings):
+    (person,) = enrol(study, [Person("leaver@example.org")]).participants
+
+    withdrawal.withdraw(person)
+
+    # Another process, since closing a file here would drop this one's locks on it.
+    files = list(settings.TAGSEED_HOME.glob("test.sqlite3*"))
+    found = subprocess.run(["grep", "-la", "leaver@", *files], capture_output=True, text=True)
+    assert (found.returncode, found.stdout) == (1, "")

@@ -69,8 +69,8 @@ def test_a_prolific_study_asks_for_an_id_that_the_link_lacks(recruiting):
     study = recruiting(code="C0DE42")
     tab = Tab(study.join_link + "?PROLIFIC_PID={{%PROLIFIC_PID%}}")
 
-    assert "Please give your Prolific ID" in tab.submit().text
-    assert tab.submit(PROLIFIC_PID=f" {ID} ").tiles
+    assert "Please give your Prolific ID" in tab.submit(typed_id="none").text
+    assert tab.submit(typed_id=f" {ID}@email.prolific.com ").tiles
     assert study.participants.get().recruit_id == ID
 
 

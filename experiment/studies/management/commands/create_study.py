@@ -56,7 +56,7 @@ class Command(ResultCommand):
                 "Without --researcher and --contact, the consent page refers people to whoever "
                 "sent their link. Give both under Texts in the admin."
             )
-        participants = study.participants.select_related("condition").order_by("number")
+        participants = study.participants.select_related("condition").order_by("pk")
         return {
             "study": study.name,
             "state": study.state,
