@@ -26,3 +26,11 @@ def frame(note: str) -> dict[str, Any]:
         "plot_bgcolor": "rgba(0,0,0,0)",
         "title": {"text": note, "font": {"size": 11}, "x": 0, "y": 0.96, "xanchor": "left"},
     }
+
+
+def caption(result: dict[str, Any]) -> str:
+    """Drawn inside each figure, so that a downloaded image still says what it rests on."""
+    parts = ["simulated participants"] * result["simulated"]
+    parts += [f"{caveat['kind']} {caveat['of']}" for caveat in result["provenance"]]
+    lines = [", ".join(parts[start : start + 2]) for start in range(0, len(parts), 2)]
+    return ",<br>".join(lines).capitalize()

@@ -22,7 +22,7 @@ SIGNIFICANCE = 0.05
 @dataclass(frozen=True)
 class Trial:
     candidates: Candidates
-    strategies: Sequence[str]
+    arms: Sequence[str]
     people: int  # who finish, in each arm
     runs: int
     seed: int
@@ -31,16 +31,17 @@ class Trial:
         """The strategies that cannot run on this data, and why."""
         reasons = {
             name: "No tag meets its rule."
-            for name in self.strategies
+            for name in self.arms
             if not strategies.rank_for_all(self.candidates, name, self.seed)
         }
-        if PERSONALIZED in self.strategies and not self.candidates.folksonomy.members:
+        if PERSONALIZED in self.arms and not self.candidates.folksonomy.members:
             reasons[PERSONALIZED] = "The data set names no members."
         return reasons
 
     def studies(self, progress: Progress = silent) -> Iterator[dict[str, Additions]]:
         """Each run's applications by arm, grouped by person in order of arrival."""
-        arms = [name for name in self.strategies if name not in self.left_out()]
+        left_out = self.left_out()
+        arms = [name for name in self.arms if name not in left_out]
         personal = self._personal_rankings() if PERSONALIZED in arms else []
         for run in range(self.runs):
             progress(run / self.runs, f"Simulating study {run + 1} of {self.runs}")

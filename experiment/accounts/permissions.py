@@ -13,7 +13,9 @@ _COLLEAGUES = ("auth.view_user", "auth.add_user")
 class ResearcherBackend(ModelBackend):
     """Every researcher may run studies and invite colleagues. Addresses must be granted."""
 
-    def authenticate(self, request: Any, username: Any = None, password: Any = None, **_: Any) -> Any:
+    def authenticate(
+        self, request: Any, username: Any = None, password: Any = None, **_: Any
+    ) -> Any:
         # An invited colleague's username is their address in lower case.
         known = User.objects.filter(username=username).exists()
         return super().authenticate(request, username if known else str(username).lower(), password)

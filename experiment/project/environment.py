@@ -79,7 +79,8 @@ def database(folder: Path) -> dict[str, Any]:
             # Writers queue at BEGIN; a reader that turned writer would fail at once instead.
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
+            "PRAGMA secure_delete=ON",
         },
     }
 

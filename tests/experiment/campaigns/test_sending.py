@@ -300,14 +300,18 @@ def test_one_click_unsubscribes_and_a_scanner_does_not(study, mailbox, invite, s
 
 
 @pytest.mark.parametrize("address", ["p0@example.org", "p5@example.org"])
-def test_a_bare_refusal_suppresses_once_the_server_has_taken_others(study, mailbox, invite, address):
+def test_a_bare_refusal_suppresses_once_the_server_has_taken_others(
+    study, mailbox, invite, address
+):
     mailbox.on_recipient = only(address, "550 No")
 
     assert invite() == {"sent": 5, "failed": 1}
     assert Suppression.objects.get().key == Suppression.key_of(address)
 
 
-def test_automatic_reminders_that_fall_due_together_send_one(study, reminder, mailbox, invite, later):
+def test_automatic_reminders_that_fall_due_together_send_one(
+    study, reminder, mailbox, invite, later
+):
     invite()
     later(days=1, hours=1)
     control.add_reminder(study, 2)

@@ -5,6 +5,7 @@ from django.test import Client
 
 from experiment.campaigns import status, suppression
 from experiment.campaigns.webhooks import PROVIDERS
+from experiment.jobs.worker import run_due
 from experiment.studies.models import Suppression
 
 SECRET = "provider:0123456789abcdef"
@@ -43,3 +44,16 @@ def test_bounces_are_undelivered_and_hard_ones_and_complaints_suppress(
     assert invite() == {"sent": 5, "failed": 1}
     assert sorted(status.delivered_by_condition(study).values()) == [(3, 2), (3, 3)]
     assert report(provider="sparkpost").status_code == 400
+
+
+def test_a_soft_bounce_is_tried_once_more(study, mailbox, invite, settings, later):
+    settings.EMAIL_WEBHOOK_SECRET = SECRET
+    invite()
+
+    for _ in range(3):
+        report("SoftBounce")
+        later(hours=7)
+        run_due()
+
+    assert mailbox.addresses.count("p1@example.org") == 2
+    assert invite() == {"sent": 5, "failed": 1}

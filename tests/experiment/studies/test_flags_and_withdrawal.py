@@ -6,7 +6,7 @@ from django.db import connection
 
 from analytics.models import Analysis
 from analytics.reports import report_on
-from experiment.studies import lifecycle
+from experiment.studies import lifecycle, withdrawal
 from experiment.studies.enrolment import enrol
 from experiment.studies.models import Participant, Suppression, Tally
 from experiment.workbench.pages import page_url
