@@ -1,4 +1,4 @@
-"""Tile pages under load, on `serve`'s defaults: `python -m benchmarks.pages [ENROLLED]`.
+"""Tile pages under load, on `serve`'s defaults: `python -m benchmarks.pages [ENROLLED [STRATEGY]]`.
 
 Fifty people at once answer 20 pages each. A submission is one POST and the GET of the next page.
 The CPU time is that of the server and its worker, and of PostgreSQL's sessions if it is in use.
@@ -59,10 +59,11 @@ def cpu_seconds(tagseed: Installation) -> float:
     return sum(sum(process.cpu_times()[:2]) for process in processes)
 
 
-def main(tagseed: Installation, enrolled: int) -> None:
+def main(tagseed: Installation, enrolled: int, arms: list[str]) -> None:
     tagseed.json("import_dataset", write_sample(tagseed.folder / "films"), "--name=films")
     people = write_people(tagseed.folder / "people.csv", enrolled)
-    made = tagseed.json("create_study", "s", "--dataset=films", "--people", people, "--open")
+    options = ["--open", "--people", people, *(f"--strategy={arm}" for arm in arms)]
+    made = tagseed.json("create_study", "s", "--dataset=films", *options)
     links = [person["link"] for person in made["participants"]]
     tagseed.serve()
     for start in range(0, min(ROUNDS * AT_ONCE, enrolled), AT_ONCE):
@@ -78,4 +79,4 @@ def main(tagseed: Installation, enrolled: int) -> None:
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder, Installation(folder) as installation:
-        main(installation, int(sys.argv[1]) if sys.argv[1:] else 1611)
+        main(installation, int(sys.argv[1]) if sys.argv[1:] else 1611, sys.argv[2:])

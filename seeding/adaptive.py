@@ -51,14 +51,15 @@ def outlook(
         room = full - votes
         worth = _rise(votes, room) - _rise(before + added.get(item, 0), room)
         options.append((worth, item, room, relevance))
+    tag_count = prospect.applications + sum(applied.values())
+    # Relevance stands for the chance of a tick: nothing else is known of how people behave.
     if not prospect.keeps_order:
-        options.sort(key=lambda option: -option[0])
+        rate = prospect.going_rate - _rise(tag_count, protocol.items_per_page * full)
+        options.sort(key=lambda option: -(option[0] + rate) * option[3])
 
     page = options[: protocol.items_per_page]
-    tag_count = prospect.applications + sum(applied.values())
-    dilution = _rise(tag_count, sum(room for _, _, room, _ in page) or 1)
-    # Relevance stands for the chance of a tick: nothing else is known of how people behave.
-    promise = sum(chance * (worth + prospect.going_rate - dilution) for worth, _, _, chance in page)
+    rate = prospect.going_rate - _rise(tag_count, sum(room for _, _, room, _ in page) or 1)
+    promise = sum(chance * (worth + rate) for worth, _, _, chance in page)
     return Outlook([item for _, item, _, _ in options], promise)
 
 

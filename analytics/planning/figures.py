@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from analytics.chart_style import AXIS, COLOURS, RULE, Figure, frame
+from analytics.chart_style import AXIS, COLOURS, Figure, frame
 from analytics.planning.wording import arms, pair_label
 
 
@@ -35,26 +35,24 @@ def _gains(result: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
 
 
 def _power(result: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
-    """A line has one arm's colour, and its dots the other's."""
-    lines = [
-        {
-            "x": result["invitations"],
-            "y": pair["power"],
-            "name": pair_label(pair),
-            "mode": "lines+markers",
-            "line": {"color": COLOURS[pair["first"]]},
-            "marker": {"color": COLOURS[pair["second"]], "size": 8},
-            "hovertemplate": "%{x:,} invitations: %{y:.0%}",
-        }
-        for pair in result["pairs"]
-    ]
-    wanted = result["design"]["power"]
-    rule = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": wanted, "y1": wanted}
-    return lines, {
-        "height": 520,
-        "legend": {"orientation": "h", "y": -0.2},
-        "shapes": [rule | {"line": {"color": RULE, "dash": "dot", "width": 1}}],
-        "xaxis": AXIS
-        | {"title": {"text": "Invitations"}, "type": "log", "tickvals": result["invitations"]},
-        "yaxis": AXIS | {"title": {"text": "Power"}, "tickformat": ".0%", "range": [-0.03, 1.03]},
+    pairs = result["pairs"]
+    grid = {
+        "type": "heatmap",
+        "x": [f"{count:,}" for count in result["invitations"]],
+        "y": [pair_label(pair).replace(" and ", " and<br>") for pair in pairs],
+        "z": [[round(100 * power) for power in pair["power"]] for pair in pairs],
+        "zmin": 0,
+        "zmax": 100,
+        "colorscale": [[0, "#eef2f0"], [1, "#15764a"]],
+        "showscale": False,
+        "xgap": 2,
+        "ygap": 2,
+        "texttemplate": "%{z}",
+        "hovertemplate": "%{x} invitations: %{z}%<extra></extra>",
+    }
+    bare = AXIS | {"type": "category", "showgrid": False, "ticks": ""}
+    return [grid], {
+        "height": 140 + 36 * len(pairs),
+        "xaxis": bare | {"title": {"text": "Invitations"}},
+        "yaxis": bare | {"autorange": "reversed", "tickfont": {"size": 11}},
     }

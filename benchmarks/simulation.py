@@ -1,0 +1,29 @@
+"""What each strategy gains in simulation, and how fast: `python -m benchmarks.simulation DATA...`."""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.measuring import show, timed
+from seeding.protocol import STRATEGY_LABELS
+from tests.installation import Installation
+
+
+def measure(tagseed: Installation, source: Path) -> None:
+    name = source.name
+    tagseed.json("import_dataset", source, "--name", name)
+    every = [f"--strategy={strategy}" for strategy in STRATEGY_LABELS]
+    for arm in tagseed.json("simulate", name, *every, "--runs=20")["conditions"].values():
+        low, high = arm["gain_interval"]
+        detail = f"{low:+.4f} to {high:+.4f}, {arm['new_pairs']:.0f} new pairs"
+        show(f"{name}, {arm['label']} ({detail})", f"{arm['gain']:+.4f} bits")
+    with timed("command: simulate, 100 studies of the five arms"):
+        tagseed.json("simulate", name, "--runs=100")
+    with timed("command: plan"):
+        tagseed.json("plan", name)
+
+
+if __name__ == "__main__":
+    for path in sys.argv[1:]:
+        with TemporaryDirectory() as folder, Installation(folder) as installation:
+            measure(installation, Path(path).resolve())
