@@ -1,13 +1,10 @@
 """A stored analysis as a page, in the admin or as one file that needs nothing else."""
 
-from pathlib import Path
 from typing import Any
-
-from django.contrib.staticfiles import finders
-from django.template.loader import render_to_string
 
 from analytics import charts, tables
 from analytics.models import Analysis
+from analytics.standalone import standalone_page
 
 
 def page_context(analysis: Analysis) -> dict[str, Any]:
@@ -24,12 +21,5 @@ def page_context(analysis: Analysis) -> dict[str, Any]:
 
 
 def standalone_html(analysis: Analysis) -> str:
-    def asset(name: str) -> str:
-        return Path(str(finders.find(name))).read_text("utf-8")
-
-    assets = {
-        "style": asset("workbench.css"),
-        "plotly": charts.library_source(),
-        "script": asset("charts.js"),
-    }
-    return render_to_string("analytics/standalone.html", page_context(analysis) | assets)
+    title = f"Results of {analysis.result['study']}"
+    return standalone_page(title, "analytics/findings.html", page_context(analysis))
