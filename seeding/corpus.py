@@ -1,11 +1,12 @@
 """A data set in memory: everything that an import yields."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
-from seeding.folksonomy import Folksonomy
+from seeding.folksonomy import Folksonomy, tag_key
 from seeding.genome import Genome
 from seeding.provenance import Provenance
 from seeding.usage import Usage
@@ -24,6 +25,12 @@ class Corpus:
     usage: Usage | None = None
     # Of the applications and their members.
     provenance: Provenance = field(default_factory=Provenance)
+
+    def knowing(self, tags: Iterable[str]) -> "Corpus":
+        """With those of these tags that nobody applied added at the end, so they can be scored."""
+        unapplied = sorted(set(map(tag_key, tags)) - set(self.folksonomy.keys))
+        folksonomy = replace(self.folksonomy, tags=self.folksonomy.tags + unapplied)
+        return replace(self, folksonomy=folksonomy)
 
 
 def describe_items(folksonomy: Folksonomy, details: pd.DataFrame | None = None) -> pd.DataFrame:

@@ -1,7 +1,9 @@
 """Between snapshot rows and the arrays that they name."""
 
 import shutil
+from hashlib import sha256
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from django.conf import settings
@@ -10,8 +12,11 @@ from experiment.catalogue.models import Dataset, Snapshot
 from seeding import snapshot
 from seeding.candidates import Candidates, used_enough
 from seeding.corpus import Corpus
-from seeding.progress import Progress, silent
+from seeding.progress import Progress, part_of, silent
 from seeding.protocol import Protocol
+
+if TYPE_CHECKING:
+    from seeding.relevance.encoder import Encoder
 
 
 def root() -> Path:
@@ -28,19 +33,37 @@ def open_candidates(corpus: Snapshot, genome: Snapshot, protocol: Protocol) -> C
 
 def relevance_for(corpus: Snapshot, protocol: Protocol, progress: Progress = silent) -> Snapshot:
     """The imported genome or, without one, an estimate, which is made when first needed."""
-    basis = f"{corpus.digest}/{protocol.min_applications}/{protocol.min_members_estimated}"
     genomes = Snapshot.objects.filter(dataset=corpus.dataset_id, kind=Snapshot.Kind.GENOME)
-    if stored := genomes.filter(basis__in=["", basis]).order_by("basis").first():
+
+    def basis(encoder: str) -> str:
+        recipe = corpus.digest, protocol.min_applications, protocol.min_members_estimated, encoder
+        return sha256(repr(recipe).encode()).hexdigest()
+
+    wanted = basis(settings.TAGSEED_ENCODER)
+    if stored := genomes.filter(basis__in=["", wanted]).order_by("basis").first():
         return stored
 
+    from seeding.relevance.encoder import OFF
     from seeding.relevance.estimate import estimate_genome
 
+    # An estimate made without the encoder serves only for as long as that is out of reach.
+    encoder = text_encoder(part_of(progress, 0, 0.2))
+    possible = wanted if encoder else basis(OFF)
+    if stored := genomes.filter(basis=possible).first():
+        return stored
     data = open_corpus(corpus)
     tags = np.flatnonzero(used_enough(data.folksonomy, protocol, estimated=True))
-    digest = snapshot.write_genome(estimate_genome(data, tags, progress), root())
+    genome = estimate_genome(data, tags, part_of(progress, 0.2, 1), encoder=encoder)
+    digest = snapshot.write_genome(genome, root())
     return Snapshot.objects.get_or_create(
-        dataset_id=corpus.dataset_id, kind=Snapshot.Kind.GENOME, digest=digest, basis=basis
+        dataset_id=corpus.dataset_id, kind=Snapshot.Kind.GENOME, digest=digest, basis=possible
     )[0]
+
+
+def text_encoder(progress: Progress = silent) -> "Encoder | None":
+    from seeding.relevance.encoder import open_encoder
+
+    return open_encoder(settings.TAGSEED_ENCODER, settings.TAGSEED_HOME / "meanings", progress)
 
 
 def delete_dataset(dataset: Dataset) -> None:

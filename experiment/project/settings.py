@@ -11,6 +11,7 @@ TAGSEED_HOME = environment.home()
 _url = environment.public_url()
 TAGSEED_URL = _url.geturl()
 TAGSEED_DOWNLOAD_URL = os.environ.get("TAGSEED_DOWNLOAD_URL", "")
+TAGSEED_ENCODER = os.environ.get("TAGSEED_ENCODER") or "Xenova/all-MiniLM-L6-v2"
 TAGSEED_TMDB_URL = os.environ.get("TAGSEED_TMDB_URL") or "https://api.themoviedb.org/3"
 REDIS_URL = environment.redis_url()
 

@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from seeding.corpus import Corpus
-from seeding.progress import Progress, silent
+from seeding.progress import Progress, part_of, silent
 from seeding.relevance.company import Company, find_company
+from seeding.relevance.encoder import Encoder
 from seeding.relevance.matrices import Floats, on_grid, row_of_each, row_sums
+from seeding.relevance.meaning import REMARKS, Meaning, read_meaning
 from seeding.relevance.profiles import item_facets, item_vectors
 from seeding.relevance.votes import insistence, pair_strengths
 from seeding.relevance.wording import Wording, read_wording
@@ -38,6 +40,8 @@ class Evidence:
     exposure: Floats  # each item's summed strengths
     applications: Floats  # on each item
     insistence: Floats  # of each tag
+    meaning: Meaning | None  # None without a text encoder
+    remarks: Floats  # for each tag, how nearly it says the same as one of REMARKS
 
     @cached_property
     def known_items(self) -> NDArray[np.bool_]:
@@ -48,11 +52,16 @@ class Evidence:
         carriers = self.strengths[tags]
         company = np.sqrt(self.company.fit(tags))
         predictability = self._predictability(carriers, company)
+        # Tags that nothing predicts, such as `great`, fit most items a little.
+        vagueness = np.exp(-10 * predictability)[:, None]
+        renown = (self.exposure / (self.exposure + HALF_KNOWN))[None, :]
         values = {
             "constant": np.ones((1, 1), np.float32),
-            # Tags that nothing predicts, such as `great`, fit most items a little.
-            "vagueness": np.exp(-10 * predictability)[:, None],
-            "renown": (self.exposure / (self.exposure + HALF_KNOWN))[None, :],
+            "vagueness": vagueness,
+            "acclaim": vagueness * renown,
+            "renown": renown,
+            "attention": np.log1p(self.applications)[None, :],
+            "rarity": HALF_KNOWN / (HALF_KNOWN + row_sums(carriers, carriers.data))[:, None],
             "applied": carriers.toarray(),
             "synonym": self.wording.in_other_tags(tags).toarray(),
             "genre": self.wording.in_genres(tags).toarray(),
@@ -63,6 +72,10 @@ class Evidence:
             "company": company,
             "likeness": self._likeness(carriers),
         }
+        if self.meaning:
+            kinship = self.meaning.kinship(tags)
+            values["kin"] = self.meaning.centres(kinship) @ self.vectors.T
+            values["echo"] = self.meaning.echoes(kinship, self.exposure)
         return Signals(values, predictability)
 
     def _silence(self, tags: NDArray[np.intp], carriers: sparse.csr_array) -> Floats:
@@ -76,7 +89,8 @@ class Evidence:
 
     def _breadth(self, carriers: sparse.csr_array) -> Floats:
         """The log of a tag's share of all tagging, which is 0 at one in a thousand."""
-        return np.log(1000 * row_sums(carriers, carriers.data) / self.exposure.sum())
+        size = np.maximum(row_sums(carriers, carriers.data), 0.5)
+        return np.log(1000 * size / self.exposure.sum())
 
     def _likeness(self, carriers: sparse.csr_array) -> Floats:
         """The cosine of each item with the centre of a tag's other carriers."""
@@ -97,14 +111,19 @@ class Evidence:
         return (np.maximum(lead, 0) / (size + 2)).astype(np.float32)
 
 
-def gather_evidence(corpus: Corpus, progress: Progress = silent) -> Evidence:
+def gather_evidence(
+    corpus: Corpus, tags: NDArray[np.intp], encoder: Encoder | None, progress: Progress = silent
+) -> Evidence:
+    """All that is needed for the signals of these tags."""
     progress(0, "Weighing the applications")
     strengths = pair_strengths(corpus.folksonomy)
     wording = read_wording(corpus.folksonomy.tags, strengths, corpus.items)
-    progress(0.3, f"Finding which {corpus.noun}s are alike")
+    progress(0.1, f"Finding which {corpus.noun}s are alike")
     facets = item_facets(strengths, corpus.items, wording)
     vectors = on_grid(item_vectors(facets, strengths))
     exposure = np.asarray(strengths.sum(axis=0), np.float32)
+    keys, encoding = corpus.folksonomy.keys, part_of(progress, 0.3, 1)
+    meaning = read_meaning(encoder, keys, tags, strengths, vectors, encoding) if encoder else None
     return Evidence(
         strengths,
         wording,
@@ -113,4 +132,6 @@ def gather_evidence(corpus: Corpus, progress: Progress = silent) -> Evidence:
         exposure,
         corpus.folksonomy.item_applications.astype(np.float32),
         insistence(corpus.folksonomy),
+        meaning,
+        meaning.remarks if meaning else np.array([key in REMARKS for key in keys], np.float32),
     )

@@ -12,11 +12,17 @@ from seeding.relevance.matrices import Floats
 # Trust rises from none to full between these values of each measure. They were set by comparing
 # with the real genome and by reading the items that a study would show.
 INDEPENDENT = (0.2, 0.7)
-PREDICTABLE = (0.015, 0.07)
-PRECISE = (0.08, 0.33)
-ALIKE = (0.0, 0.35)
+PREDICTABLE = (0.0, 0.03)
+PRECISE = (0.02, 0.15)
+ALIKE = (0.0, 0.3)
+# Carriers. A handful show that `golf` is on sports films, but not what sets its own apart.
+ESTABLISHED = (6, 14)
+# Likeness to the tag's own items, less likeness to its kin's: far below, the item is a sibling's.
+OWN_KIND = (-0.3, -0.1)
+# One minus the cosine with the nearest remark, such as `own` or `boring`.
+DESCRIPTIVE = (0.43, 0.53)
 # A tag's nth guess needs sqrt(1 + n / this) times the predictability of its first.
-EASY_GUESSES = 20
+EASY_GUESSES = 50
 # This many hits may be luck.
 LUCKY_HITS = 1.5
 # Otherwise a guess about an untagged item would cost nothing, however many were made.
@@ -29,6 +35,8 @@ def trust_in_claims(
     *,
     independence: float,
     predictability: float,
+    carriers: int,
+    remark: float,
     is_name: bool,
 ) -> NDArray[np.float64]:
     """From 0 to 1, for each item that one tag scores high on.
@@ -39,12 +47,13 @@ def trust_in_claims(
     trust = np.maximum.reduce([claims["applied"], claims["genre"], claims["person"]])
     # A film is not an actor's for resembling those that are.
     if not is_name:
-        trust = np.maximum(trust, _trust_in_guesses(claims, inferred, predictability))
+        guessed = _trust_in_guesses(claims, inferred, predictability, carriers)
+        trust = np.maximum(trust, _ramp(1 - remark, DESCRIPTIVE) * guessed)
     return _ramp(independence, INDEPENDENT) * trust
 
 
 def _trust_in_guesses(
-    claims: dict[str, Floats], inferred: Floats, predictability: float
+    claims: dict[str, Floats], inferred: Floats, predictability: float, carriers: int
 ) -> NDArray[np.float64]:
     carries = claims["applied"] > 0
     # Highest first. Equal scores share a level, so the order of the items changes nothing.
@@ -55,10 +64,12 @@ def _trust_in_guesses(
     alike = _ramp(claims["likeness"], ALIKE)
     # The chance that nobody would have applied a tag that fits. It is low on the most tagged
     # items, which are the ones that a study would otherwise show for every tag.
-    overlooked = np.exp(-claims["silence"])
-    # A word in a title is often a figure of speech, so the item must look the part as well.
-    spelled = np.maximum(claims["synonym"], claims["text"] * np.sqrt(alike))
-    return predictable * np.maximum(precise * alike * overlooked, spelled)
+    overlooked = np.exp(-claims["silence"] / 2)
+    own_kind = _ramp(claims["likeness"] - claims.get("kin", 0), OWN_KIND)
+    resembles = _ramp(carriers, ESTABLISHED) * predictable * precise * alike * own_kind * overlooked
+    # A shared word is often a figure of speech (`black comedy`), so the item must look the part.
+    spelled = np.maximum(claims["synonym"], claims["text"]) * np.sqrt(alike)
+    return np.maximum(resembles, spelled)
 
 
 def interpolated_precision(

@@ -32,7 +32,7 @@ def independence(folksonomy: Folksonomy) -> Floats:
     by_others = 1 - _uses(folksonomy) / folksonomy.tag_applications[folksonomy.tag]
     by_others[folksonomy.member == NO_MEMBER] = 1
     totals = np.bincount(folksonomy.tag, by_others, len(folksonomy.tags))
-    return (totals / folksonomy.tag_applications).astype(np.float32)
+    return (totals / np.maximum(folksonomy.tag_applications, 1)).astype(np.float32)
 
 
 def _uses(folksonomy: Folksonomy) -> Floats:

@@ -36,6 +36,8 @@ def _words(text: str) -> list[str]:
 
 @lru_cache(maxsize=1 << 16)
 def _stem(word: str) -> str:
+    if word.endswith("ss"):
+        return word
     for ending in ENDINGS:
         # Short words keep all but a plural: `care` is not `car`, nor `boxing` `box`.
         if word.endswith(ending) and len(word) - len(ending) >= (3 if ending == "s" else 4):
@@ -94,7 +96,9 @@ def read_wording(tags: list[str], strengths: sparse.csr_array, items: pd.DataFra
     people = list(dict.fromkeys(chain.from_iterable(credits)))
     texts = map(" ".join, zip(items["title"], items["synopsis"], strict=True))
     words = incidence(map(stems, [*tags, *genres, *people, *texts]))
-    weighted = unit_rows(scale_columns(words, rarity(words)))
+    # A tag that nobody applied is only being asked about, and must change no other's score.
+    own = np.setdiff1d(np.arange(words.shape[0]), np.flatnonzero(np.diff(strengths.indptr) == 0))
+    weighted = unit_rows(scale_columns(words, rarity(words[own])))
     first_genre, first_person, first_text = np.cumsum([len(tags), len(genres), len(people)])
     return Wording(
         tag_words=weighted[:first_genre],

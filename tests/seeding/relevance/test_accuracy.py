@@ -46,7 +46,7 @@ def test_estimates_from_hetrec_agree_with_the_survey(metadata):
     survey = pd.read_csv(DATA / "relevance-survey" / "judgements.csv", keep_default_na=False)
     survey = survey[survey["score"] > 0]
 
-    scores = score_judgements(fit_relevance(corpus), corpus.folksonomy, survey)
+    scores = score_judgements(fit_relevance(corpus, np.arange(0)), corpus.folksonomy, survey)
 
     assert measure_accuracy(scores, survey).auc >= 0.70
     assert (survey["score"][scores > 0.65] >= 4).mean() > 0.6

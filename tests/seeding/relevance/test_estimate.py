@@ -37,7 +37,9 @@ def everything(corpus):
 
 
 def scores_of(corpus, tag):
-    scores = fit_relevance(corpus).score_tags(corpus.folksonomy.tag_positions([tag]))[0]
+    scores = fit_relevance(corpus, everything(corpus)).score_tags(
+        corpus.folksonomy.tag_positions([tag])
+    )[0]
     return pd.Series(scores, corpus.folksonomy.items)
 
 
@@ -148,7 +150,7 @@ def test_blocks_change_no_score(monkeypatch):
 
 
 def test_pairs_score_as_in_the_table_and_unknown_ones_as_nan():
-    fitted = fit_relevance(make_corpus(planted()))
+    fitted = fit_relevance(make_corpus(planted()), np.array([3, 7]))
     table = fitted.score_tags(np.array([3, 7]))
 
     scores = fitted.score_pairs(np.array([7, -1, 3, 7]), np.array([5, 5, 9, -1]))
@@ -189,7 +191,7 @@ def test_any_choice_of_tags_gets_the_models_scores_from_the_floor_up(rows, detai
 
     genome = estimate_genome(corpus, np.array(tags, np.intp))
 
-    table = fit_relevance(corpus).score_tags(everything(corpus))
+    table = fit_relevance(corpus, everything(corpus)).score_tags(everything(corpus))
     table = table[:, [corpus.folksonomy.items.index(item) for item in genome.items]]
     assert ((table >= 0) & (table <= 1)).all()
     assert genome.tags == [corpus.folksonomy.tags[tag] for tag in tags]
