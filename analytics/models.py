@@ -2,7 +2,8 @@ from pathlib import Path
 
 from django.db import models
 
-from experiment.studies.models import Derived
+from experiment.catalogue.models import Dataset, Snapshot
+from experiment.studies.models import Derived, Study
 
 
 class Analysis(Derived):
@@ -32,3 +33,86 @@ class Export(Derived):
     @property
     def path(self) -> Path:
         return self.study.folder / f"export-{self.sha256}.zip"
+
+
+class HealthReport(models.Model):
+    """A snapshot's history and long tail. Words and figures are redrawn from `result`."""
+
+    corpus = models.OneToOneField(Snapshot, models.CASCADE, related_name="+")
+    version = models.CharField(max_length=40)
+    result = models.JSONField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Health of {self.corpus}"
+
+
+class TagTable(models.Model):
+    """A data set's tags, scored under a study's protocol or, without one, the default."""
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="+")
+    study = models.ForeignKey(Study, models.CASCADE, null=True, related_name="+")
+    inputs = models.JSONField(default=dict)  # empty until every row is written
+    summary = models.JSONField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Tags of {self.dataset}"
+
+
+class TagScore(models.Model):
+    """One tag's scores and their ingredients. Null is undefined, or unknown."""
+
+    table = models.ForeignKey(TagTable, models.CASCADE, related_name="rows", db_index=False)
+    place = models.PositiveIntegerField()  # in the snapshot's vocabulary, so in order of text
+    tag = models.TextField()
+    key = models.TextField()
+    unmet = models.TextField(blank=True)  # names of requirements; blank for a candidate
+
+    applications = models.PositiveIntegerField()
+    members = models.PositiveIntegerField(null=True)
+    views = models.FloatField()
+    clicks = models.FloatField()
+    searches = models.FloatField()
+    ups = models.FloatField()
+    downs = models.FloatField()
+    current = models.PositiveIntegerField()
+    ideal = models.PositiveIntegerField(null=True)
+    ideal_current = models.PositiveIntegerField(null=True)
+    offerable = models.PositiveIntegerField(null=True)
+
+    opportunity_gap = models.FloatField(null=True)
+    potential = models.FloatField(null=True)
+    hybrid = models.FloatField(null=True)
+    # Among the candidates, from 1.
+    opportunity_gap_rank = models.PositiveIntegerField(null=True)
+    potential_rank = models.PositiveIntegerField(null=True)
+    hybrid_rank = models.PositiveIntegerField(null=True)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["table", "place"], name="tag_score_once")]
+
+    def __str__(self) -> str:
+        return self.tag
+
+
+class TagItems(models.Model):
+    """A tag's items, apart from its scores so that sorting those stays quick."""
+
+    table = models.ForeignKey(TagTable, models.CASCADE, related_name="+", db_index=False)
+    place = models.PositiveIntegerField()
+    # Each a list of [id, relevance or null, applications].
+    ideal = models.JSONField()
+    current = models.JSONField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["table", "place"], name="tag_items_once")]
+
+    def __str__(self) -> str:
+        return f"Items of tag {self.place}"

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import URLPattern
 
-from analytics.admin import export, monitor, planning, results
+from analytics.admin import explorer, export, health, monitor, planning, results
 from analytics.models import Analysis
 from experiment.catalogue.models import Dataset
 from experiment.studies.models import Study
@@ -16,6 +16,9 @@ class AnalysisAdmin(PagesAdmin):
 
     def get_urls(self) -> list[URLPattern]:
         return [
+            page_about(Dataset, "dataset/<int:pk>/health/", "health", health.health),
+            page_about(Dataset, "dataset/<int:pk>/tags/", "tags", explorer.tags),
+            page_about(Dataset, "dataset/<int:pk>/tags/<int:place>/", "tag", explorer.tag),
             page_about(Dataset, "dataset/<int:pk>/simulate/", "simulate", planning.simulate),
             page_about(Study, "study/<int:pk>/", "results", results.results),
             page_about(Study, "study/<int:pk>/monitor/", "monitor", monitor.live),

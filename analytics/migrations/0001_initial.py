@@ -6,6 +6,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("catalogue", "0001_initial"),
         ("studies", "0001_initial"),
     ]
 
@@ -52,5 +53,138 @@ class Migration(migrations.Migration):
                 ("sha256", models.CharField(max_length=64)),
             ],
             bases=("studies.derived",),
+        ),
+        migrations.CreateModel(
+            name="HealthReport",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("version", models.CharField(max_length=40)),
+                ("result", models.JSONField()),
+                (
+                    "corpus",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalogue.snapshot",
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="TagTable",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("inputs", models.JSONField(default=dict)),
+                ("summary", models.JSONField()),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalogue.dataset",
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="studies.study",
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="TagScore",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("place", models.PositiveIntegerField()),
+                ("tag", models.TextField()),
+                ("key", models.TextField()),
+                ("unmet", models.TextField(blank=True)),
+                ("applications", models.PositiveIntegerField()),
+                ("members", models.PositiveIntegerField(null=True)),
+                ("views", models.FloatField()),
+                ("clicks", models.FloatField()),
+                ("searches", models.FloatField()),
+                ("ups", models.FloatField()),
+                ("downs", models.FloatField()),
+                ("current", models.PositiveIntegerField()),
+                ("ideal", models.PositiveIntegerField(null=True)),
+                ("ideal_current", models.PositiveIntegerField(null=True)),
+                ("offerable", models.PositiveIntegerField(null=True)),
+                ("opportunity_gap", models.FloatField(null=True)),
+                ("potential", models.FloatField(null=True)),
+                ("hybrid", models.FloatField(null=True)),
+                ("opportunity_gap_rank", models.PositiveIntegerField(null=True)),
+                ("potential_rank", models.PositiveIntegerField(null=True)),
+                ("hybrid_rank", models.PositiveIntegerField(null=True)),
+                (
+                    "table",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rows",
+                        to="analytics.tagtable",
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
+                "constraints": [
+                    models.UniqueConstraint(fields=("table", "place"), name="tag_score_once")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="TagItems",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("place", models.PositiveIntegerField()),
+                ("ideal", models.JSONField()),
+                ("current", models.JSONField()),
+                (
+                    "table",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="analytics.tagtable",
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
+                "constraints": [
+                    models.UniqueConstraint(fields=("table", "place"), name="tag_items_once")
+                ],
+            },
         ),
     ]

@@ -12,6 +12,8 @@ from typing import Any
 
 from django.contrib.auth.models import User
 
+from analytics.explorer.scoring import table_of
+from analytics.health.measuring import health_of
 from analytics.reports import report_on
 from experiment.catalogue import store
 from experiment.catalogue.importing import import_dataset, store_reading
@@ -63,6 +65,10 @@ def set_up_demo(data: str | None, metadata: Path | None, progress: Progress) -> 
         simulated, _ = launch_study(finished, dataset, people, simulated=True, **_DESIGN)
         play_out(simulated)
         report_on(simulated)
+
+    progress(0.95, "Checking the data set's health, and scoring its tags")
+    health_of(dataset)
+    table_of(dataset)
 
     notes = [*dataset.summary["notes"], *(c["note"] for c in study.provenance), *study.shortfalls]
     return Demo(USERNAME, _fresh_password(), participant.link, notes)

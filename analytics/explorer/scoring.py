@@ -1,0 +1,83 @@
+"""Keeping a data set's table of tags up to date with its relevance and a protocol."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from itertools import islice
+from typing import Any
+
+from django.db.models import Max
+
+from analytics.health.measuring import VERSION, dataset_of_job
+from analytics.models import TagItems, TagScore, TagTable
+from experiment.catalogue.models import Dataset
+from experiment.studies.jobs import study_of_job
+from experiment.studies.models import Study
+from experiment.workbench.pages import page_url
+from seeding.progress import Progress, part_of, silent
+from seeding.protocol import Protocol
+
+# Each batch is a transaction of its own, so that participants' answers do not wait on SQLite.
+_BATCH = 2000
+
+
+def protocol_of(study: Study | None) -> Protocol:
+    return study.protocol if study else Protocol()
+
+
+def stored_table(dataset: Dataset, study: Study | None) -> TagTable | None:
+    inputs = _inputs(dataset, study)
+    tables = TagTable.objects.filter(dataset=dataset, study=study)
+    return next((table for table in tables if table.inputs == inputs), None)
+
+
+def table_of(dataset: Dataset, study: Study | None = None, progress: Progress = silent) -> TagTable:
+    if stored := stored_table(dataset, study):
+        return stored
+    from analytics.explorer import rows
+    from experiment.catalogue import store
+
+    corpus, protocol = study.corpus if study else dataset.latest_corpus(), protocol_of(study)
+    progress(0, "Looking for relevance scores")
+    genome = (study and study.genome) or store.relevance_for(
+        corpus, protocol, part_of(progress, 0, 0.6)
+    )
+    inputs = _inputs(dataset, study)  # only now, as an estimate is a new snapshot
+    progress(0.6, "Scoring tags")
+    candidates = store.open_candidates(corpus, genome, protocol)
+    table = TagTable.objects.create(
+        dataset=dataset, study=study, summary=rows.summary_of(candidates)
+    )
+    _write(table, TagScore, rows.scores_of(candidates), part_of(progress, 0.65, 0.8))
+    _write(table, TagItems, rows.items_of(candidates), part_of(progress, 0.8, 1))
+    table.inputs = inputs
+    table.save(update_fields=["inputs"])
+    TagTable.objects.filter(dataset=dataset, study=study, pk__lt=table.pk).delete()
+    return table
+
+
+def score_tags(*, dataset: int, study: int | None, progress: Progress) -> str:
+    found = dataset_of_job(dataset)
+    table_of(found, study_of_job(study) if study else None, progress)
+    return page_url(found, "tags") + f"?study={study}" * bool(study)
+
+
+def _inputs(dataset: Dataset, study: Study | None) -> dict[str, Any]:
+    """A study keeps its snapshots. Until it has them, any new one may change the scores."""
+    fixed = study and study.genome_id and [study.corpus_id, study.genome_id]
+    return {
+        "version": VERSION,
+        "protocol": asdict(protocol_of(study)),
+        "snapshots": fixed or dataset.snapshots.aggregate(last=Max("id"))["last"],
+    }
+
+
+def _write(
+    table: TagTable,
+    model: type[TagScore] | type[TagItems],
+    records: Iterable[dict[str, Any]],
+    progress: Progress,
+) -> None:
+    rows: Any = (model(table=table, **record) for record in records)
+    while batch := list(islice(rows, _BATCH)):
+        progress(batch[0].place / table.summary["tags"], "Storing the scores")
+        model.objects.bulk_create(batch)

@@ -1,0 +1,1 @@
+"""A data set's health report: is the tagging system decaying?"""

@@ -1,0 +1,78 @@
+"""Measuring a data set's health, once, and keeping the result."""
+
+from importlib.metadata import version
+from typing import Any
+
+from analytics.models import HealthReport
+from experiment.catalogue.models import Dataset
+from experiment.workbench.pages import page_url
+from seeding.errors import InputError
+from seeding.progress import Progress, silent
+from seeding.provenance import caveats
+
+VERSION = version("tagseed")
+
+
+def stored_health(dataset: Dataset) -> HealthReport | None:
+    return HealthReport.objects.filter(corpus=dataset.latest_corpus(), version=VERSION).first()
+
+
+def health_of(dataset: Dataset, progress: Progress = silent) -> HealthReport:
+    return (
+        stored_health(dataset)
+        or HealthReport.objects.update_or_create(
+            corpus=dataset.latest_corpus(),
+            defaults={"version": VERSION, "result": _measure(dataset, progress)},
+        )[0]
+    )
+
+
+def check_health(*, dataset: int, progress: Progress) -> str:
+    health_of(found := dataset_of_job(dataset), progress)
+    return page_url(found, "health")
+
+
+def dataset_of_job(pk: int) -> Dataset:
+    if dataset := Dataset.objects.filter(pk=pk).first():
+        return dataset
+    raise InputError("The data set has been deleted.")
+
+
+def _measure(dataset: Dataset, progress: Progress) -> dict[str, Any]:
+    from experiment.catalogue import store
+    from seeding import health
+    from seeding.history import monthly_series
+    from seeding.information import entropies
+
+    progress(0, "Following the log month by month")
+    corpus = store.open_corpus(dataset.latest_corpus())
+    folksonomy = corpus.folksonomy
+    series, now = monthly_series(folksonomy), entropies(folksonomy)
+    progress(0.4, "Measuring what size alone would do")
+    shuffled = health.shuffled_efficiency(folksonomy)
+    bits = {
+        "tag_entropy": now.tag,
+        "item_entropy": now.item,
+        "item_given_tag": now.item_given_tag,
+        "tag_given_item": now.tag_given_item,
+        "efficiency": now.efficiency,
+    }
+    return {
+        "dataset": dataset.name,
+        "noun": dataset.noun,
+        "applications": len(folksonomy),
+        "undated": len(folksonomy) - int(series["applications"].sum()),
+        "tags": len(folksonomy.tags),
+        # Rounding can leave a true zero just below it.
+        **{name: max(0.0, value) for name, value in bits.items()},
+        "series": {
+            "month": [str(month) for month in series.index],
+            **{name: column.tolist() for name, column in series.items()},
+            "shuffled_efficiency": shuffled.tolist(),
+        },
+        "trend": health.recent_trend(folksonomy, series, shuffled),
+        "long_tail": health.long_tail(folksonomy),
+        "seed": health.SEED,
+        "version": VERSION,
+        "provenance": caveats(applications=corpus.provenance),
+    }

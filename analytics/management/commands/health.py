@@ -1,0 +1,37 @@
+from argparse import ArgumentParser
+from dataclasses import asdict
+from pathlib import Path
+from textwrap import fill
+from typing import Any
+
+from analytics.health.measuring import health_of
+from analytics.health.page import BITS, health_html
+from analytics.health.verdict import tail_sentence, verdict_on
+from experiment.catalogue.models import Dataset
+from experiment.console import ResultCommand
+from seeding.errors import InputError
+from seeding.progress import Progress
+
+
+class Command(ResultCommand):
+    help = "Say whether a data set's tagging is decaying: entropies by month, and the long tail."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("dataset")
+        parser.add_argument("--html", type=Path, metavar="FILE", help="write a page with charts")
+
+    def compute(self, progress: Progress, **options: Any) -> dict[str, Any]:
+        result = health_of(Dataset.named(options["dataset"]), progress).result
+        if path := options["html"]:
+            try:
+                path.write_text(health_html(result), "utf-8")
+            except OSError as error:
+                raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+        notes = [caveat["note"] for caveat in result["provenance"]]
+        return result | {"verdict": asdict(verdict_on(result)), "notes": notes}
+
+    def show(self, result: dict[str, Any]) -> None:
+        self.say(result["verdict"]["headline"] + ".")
+        for sentence in (*result["verdict"]["sentences"], tail_sentence(result)):
+            self.say(fill(sentence, 88, initial_indent="- ", subsequent_indent="  "))
+        self.table([label, f"{result[key]:.6f} bits"] for key, label in BITS.items())
