@@ -15,7 +15,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from experiment.studies import adapting
-from experiment.studies.models import Condition, Participant, SeedSet, SeedTag, Tally, Task
+from experiment.studies.models import Condition, Participant, SeedSet, SeedTag, Study, Tally, Task
 from seeding import recycling
 from seeding.protocol import ADAPTIVE, PERSONALIZED
 
@@ -28,12 +28,23 @@ class StaleStep(Exception):
 
 def find(token: str) -> tuple[Participant | None, Task | None]:
     """Whose link this is, and the page that they have open."""
-    open_pages = Task.objects.filter(participant__token=token, answered_at=None)
-    for task in open_pages.select_related("participant__study"):
-        return task.participant, task
-    participant = Participant.objects.select_related("study").filter(token=token).first()
-    # Another tab has moved on between the two queries.
-    return find(token) if participant and participant.step == Step.TAGS else (participant, None)
+    # Every request starts here, and building these queries would cost more than running them.
+    participant = _one(Participant, "token = %s", token)
+    if participant is None:
+        return None, None
+    participant.study = _one(Study, "id = %s", participant.study_id)
+    if participant.step != Step.TAGS:
+        return participant, None
+    task = _one(Task, "participant_id = %s AND answered_at IS NULL", participant.pk)
+    if task is None:  # another tab has just answered the last page
+        return find(token)
+    task.participant = participant
+    return participant, task
+
+
+def _one(model: Any, condition: str, value: object) -> Any:
+    rows = model.objects.raw(f"SELECT * FROM {model._meta.db_table} WHERE {condition}", [value])
+    return next(iter(rows), None)
 
 
 def advance(participant: Participant, leaving: str, to: str, **changes: Any) -> None:
