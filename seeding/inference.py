@@ -1,38 +1,121 @@
-"""How sure a study's gains are."""
+"""How sure a study's gains are. docs/statistics.md checks each method against simulation.
 
-from collections.abc import Mapping
+Recycling ties the people of an arm together: what one retires, the next is not shown. So every
+function here takes people in order of arrival, and compares neighbours in that order.
+"""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from math import sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
-from scipy.special import ndtr
+from scipy.special import chdtrc, ndtr, stdtr, stdtrit
 
 from seeding.information import Additions
 
-RESAMPLES = 2000
-_BATCH = 100
+BLOCK = 10  # consecutive arrivals of each arm who are ranked together
+_LATEST_SHARE = 8  # the last eighth to arrive show what a further application is worth
+_NEIGHBOURS = 120  # pairs of them; a larger arm is sampled
+_ROWS_AT_ONCE = 16
+_DECIMALS = 14  # gains that differ only beyond these are ties
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A total gain. Without two people whose answers differ, it has no standard error."""
+
+    gain: float
+    error: float | None = None
+    freedom: int = 0
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        if self.error is None:
+            return None
+        reach = float(stdtrit(self.freedom, 0.975)) * self.error
+        return self.gain - reach, self.gain + reach
+
+
+def estimate_gain(
+    additions: Additions, rng: np.random.Generator, people: NDArray[np.intp] | None = None
+) -> Estimate:
+    """The gain of some or all of the groups, with the larger of two standard errors.
+
+    One is the jackknife's. It misses that a vote on a pair that retires anyway only moves the arm
+    on to its next items, so the other values each application as the latest ones were valued.
+    """
+    people = np.arange(len(additions.sizes)) if people is None else people
+    count = len(people)
+    gain = float(gains_of(additions, [people])[0])
+    if count < 2:
+        return Estimate(gain)
+
+    earlier = np.arange(count - 1)
+    if len(earlier) > _NEIGHBOURS:
+        earlier = rng.choice(earlier, _NEIGHBOURS, replace=False)
+    left_out = np.union1d(earlier, earlier + 1)
+    without = np.zeros(count)
+    without[left_out] = gains_of(additions, [np.delete(people, one) for one in left_out])
+    own = np.mean(np.diff(without)[earlier] ** 2)
+
+    sizes, latest = additions.sizes[people], max(count // _LATEST_SHARE, 2)
+    rise = gain - gains_of(additions, [people[:-latest]])[0]
+    passed_on = np.mean((np.diff(sizes) * rise / max(sizes[-latest:].sum(), 1)) ** 2)
+
+    # Half the mean squared step between neighbours is a variance that drift does not inflate.
+    error = sqrt(count * max(own, passed_on) / 2)
+    return Estimate(gain, error if round(error, _DECIMALS) else None, len(earlier))
 
 
 def gain_interval(additions: Additions, rng: np.random.Generator) -> tuple[float, float] | None:
-    """A 95% bootstrap interval over the groups; None with fewer than two.
+    """A 95% interval for the gain expected of this many people, grouped in order of arrival."""
+    return estimate_gain(additions, rng).interval
 
-    A resample repeats people, which piles votes on their pairs and raises every resampled gain.
-    So the resamples give the spread, and the observed gain gives the centre.
-    """
-    groups = len(additions.sizes)
-    if groups < 2:
+
+def gains_of(additions: Additions, crowds: Sequence[NDArray[np.intp]]) -> NDArray[np.float64]:
+    """The gain of each set of groups."""
+    gains = []
+    for start in range(0, len(crowds), _ROWS_AT_ONCE):
+        batch = crowds[start : start + _ROWS_AT_ONCE]
+        weights = np.zeros((len(batch), len(additions.sizes)))
+        for row, crowd in zip(weights, batch, strict=True):
+            row[crowd] = 1
+        gains.append(additions.gains(sparse.csr_array(weights)))
+    return np.concatenate(gains)
+
+
+def difference(first: Estimate, second: Estimate) -> tuple[Estimate, float] | None:
+    """How far one arm's gain exceeds another's, and the p of Welch's test."""
+    if first.error is None or second.error is None:
         return None
-    evenly = np.full(groups, 1 / groups)
-    gains = np.concatenate(
-        [
-            additions.gains(sparse.csr_array(rng.multinomial(groups, evenly, size=_BATCH)))
-            for _ in range(RESAMPLES // _BATCH)
-        ]
-    )
-    low, high = np.quantile(gains - gains.mean(), [0.025, 0.975]) + additions.gain()
-    return float(low), float(high)
+    variance = first.error**2 + second.error**2
+    freedom = int(variance**2 / (first.error**4 / first.freedom + second.error**4 / second.freedom))
+    gap = Estimate(first.gain - second.gain, sqrt(variance), max(freedom, 1))
+    return gap, float(2 * stdtr(gap.freedom, -abs(gap.gain) / sqrt(variance)))
+
+
+def rank_sum(first: ArrayLike, second: ArrayLike) -> tuple[float, float]:
+    """Wilcoxon's test within blocks of arrivals: its p, and the rank-biserial correlation.
+
+    Blocks beyond the end of the smaller arm have nothing to be compared with.
+    """
+    arms = [np.asarray(gains, dtype=float).round(_DECIMALS) for gains in (first, second)]
+    blocks = -(-min(map(len, arms)) // BLOCK)
+    padded = np.full((2, blocks * BLOCK), np.nan)
+    for row, gains in zip(padded, arms, strict=True):
+        row[: len(gains)] = gains[: len(row)]
+    values = np.hstack(list(padded.reshape(2, blocks, BLOCK)))
+    # Ranks less their block's mean, ties sharing theirs. Padding gets 0 and counts for nothing.
+    above = values[:, :, None] > values[:, None, :]
+    ranks = (above.sum(axis=2) - above.sum(axis=1)) / 2
+    m, n = (~np.isnan(padded)).reshape(2, blocks, BLOCK).sum(axis=2)
+    variance = (m * n / ((m + n) * (m + n - 1)) * (ranks**2).sum(axis=1)).sum()
+    excess = ranks[:, :BLOCK].sum()
+    p = 2 * ndtr(-max(abs(excess) - 0.5, 0) / sqrt(variance)) if variance else 1
+    return float(p), float(2 * excess / (m * n).sum())
 
 
 @dataclass(frozen=True)
@@ -40,34 +123,41 @@ class PairTest:
     first: str
     second: str
     p: float
+    effect: float  # from -1 to 1; positive where the first arm's people gain more
     p_holm: float
 
 
 def pairwise_tests(gains_by_arm: Mapping[str, ArrayLike]) -> list[PairTest]:
-    """Wilcoxon's rank-sum test of every two arms' gains per person, given in order of arrival.
-
-    An arm of fewer than two people is in no test.
-    """
-    arms = {arm: np.asarray(gains, dtype=float) for arm, gains in gains_by_arm.items()}
-    pairs = list(combinations([arm for arm in arms if len(arms[arm]) > 1], 2))
-    p = np.array([_rank_sum(arms[first], arms[second]) for first, second in pairs])
+    """`rank_sum` of every two arms' gains per person. An arm of under two people is in no test."""
+    pairs = list(combinations([arm for arm, own in gains_by_arm.items() if np.size(own) > 1], 2))
+    tests = [rank_sum(gains_by_arm[first], gains_by_arm[second]) for first, second in pairs]
     return [
-        PairTest(*pair, *values)
-        for pair, *values in zip(pairs, p.tolist(), holm(p).tolist(), strict=True)
+        PairTest(*pair, *test, p_holm or 0)
+        for pair, test, p_holm in zip(pairs, tests, holm([p for p, _ in tests]), strict=True)
     ]
 
 
-def holm(p: NDArray[np.float64]) -> NDArray[np.float64]:
-    order = np.argsort(p, kind="stable")
-    adjusted = np.empty(len(p))
-    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
-    return np.minimum(adjusted, 1)
+def holm(p_values: Sequence[float | None]) -> list[float | None]:
+    """Holm's correction. A test that could not be made stays None, and is not counted."""
+    made = sorted((p, place) for place, p in enumerate(p_values) if p is not None)
+    adjusted: list[float | None] = [None] * len(p_values)
+    floor = 0.0
+    for smaller, (p, place) in enumerate(made):
+        adjusted[place] = floor = min(max(floor, p * (len(made) - smaller)), 1.0)
+    return adjusted
 
 
-def _rank_sum(first: NDArray[np.float64], second: NDArray[np.float64]) -> float:
-    _, value, ties = np.unique(np.append(first, second), return_inverse=True, return_counts=True)
-    total = len(value)
-    ranks = (np.cumsum(ties) - (ties + total) / 2)[value]
-    variance = len(first) * len(second) * ranks.var(ddof=1) / total
-    excess = max(abs(ranks[: len(first)].sum()) - 0.5, 0)
-    return float(2 * ndtr(-excess / np.sqrt(variance))) if variance else 1.0
+def kruskal_wallis(counts: ArrayLike) -> tuple[float, int, float] | None:
+    """H, its degrees of freedom and p, from each arm's count of each answer on an ordered scale.
+
+    None without two arms that answered, or if all the answers are the same.
+    """
+    table = np.asarray(counts, dtype=float)
+    table = table[table.sum(axis=1) > 0]
+    ties = table.sum(axis=0)
+    if len(table) < 2 or np.count_nonzero(ties) < 2:
+        return None
+    ranks = ties.cumsum() - (ties + ties.sum()) / 2
+    between = ((table @ ranks) ** 2 / table.sum(axis=1)).sum()
+    h = float((ties.sum() - 1) * between / (ties @ ranks**2))
+    return h, len(table) - 1, float(chdtrc(len(table) - 1, h))
