@@ -4,7 +4,7 @@ from importlib.metadata import version
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, Sum
+from django.db.models import Count, Func, Sum
 from django.urls import reverse
 
 from analytics.models import Analysis
@@ -12,10 +12,36 @@ from experiment.jobs import queue
 from experiment.jobs.models import Job
 from experiment.studies.jobs import study_of_job
 from experiment.studies.models import Study, Task
-from seeding.errors import InputError
 from seeding.progress import Progress, silent
+from seeding.protocol import STRATEGY_LABELS
 
 VERSION = version("tagseed")
+FORMAT = 2  # of a stored result; one in another format is analysed again
+
+
+class _WithoutPeople(Func):
+    """A result less its lists of participants, which run to megabytes and no page shows."""
+
+    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        paths = ", ".join(f"""'$.conditions."{arm}".participants'""" for arm in STRATEGY_LABELS)
+        return self.as_sql(compiler, connection, template=f"json_remove(%(expressions)s, {paths})")
+
+    def as_postgresql(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        arms = (
+            "SELECT jsonb_object_agg(key, value - 'participants') "
+            "FROM jsonb_each(%(expressions)s -> 'conditions')"
+        )
+        template = f"(%(expressions)s || jsonb_build_object('conditions', ({arms})))"
+        return self.as_sql(compiler, connection, template=template)
+
+
+def stored(study: Study, finished_only: bool) -> tuple[Analysis, dict[str, Any]] | None:
+    """The latest analysis, and as much of its result as pages and tables need."""
+    analyses = Analysis.objects.filter(
+        study=study, finished_only=finished_only, inputs__format=FORMAT
+    )
+    found = analyses.defer("result").annotate(findings=_WithoutPeople("result")).first()
+    return (found, found.findings) if found else None
 
 
 def inputs_of(study: Study) -> dict[str, Any]:
@@ -23,6 +49,7 @@ def inputs_of(study: Study) -> dict[str, Any]:
     open_pages = Task.objects.filter(tally__condition__study=study, answered_at=None)
     return {
         "version": VERSION,
+        "format": FORMAT,
         "revision": study.revision,
         "seed": study.seed,
         "corpus": study.corpus.digest,
@@ -35,6 +62,7 @@ def inputs_of(study: Study) -> dict[str, Any]:
             declined=Count("declined_at"),
             started=Count("started_at"),
             finished=Count("finished_at"),
+            surveyed=Count("surveyed_at"),
         ),
     }
 
@@ -42,8 +70,6 @@ def inputs_of(study: Study) -> dict[str, Any]:
 def report_on(study: Study, finished_only: bool = False, progress: Progress = silent) -> Analysis:
     from analytics.analyses.comparison import compare_conditions
 
-    if study.genome_id is None:
-        raise InputError("The study has no seed sets yet, so there is nothing to report.")
     # Read first, so that an answer arriving meanwhile leaves this analysis out of date.
     inputs = inputs_of(study)
     result = compare_conditions(study, finished_only, progress)

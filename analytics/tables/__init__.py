@@ -1,0 +1,66 @@
+"""Results as tables, the same in the admin, the HTML report, the terminal and files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from seeding.protocol import STRATEGY_LABELS
+
+UNDEFINED = "n/a"
+Result = Arm = dict[str, Any]
+# A column's style is a format for numbers, or one of these.
+TEXT, P_VALUE = "text", "p"
+
+
+@dataclass(frozen=True)
+class Table:
+    """Text, ready to show."""
+
+    title: str
+    headers: list[str]
+    rows: list[list[str]]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table that keeps its numbers as numbers, and so can also be saved."""
+
+    title: str
+    columns: dict[str, str]  # header and style
+    values: Sequence[Sequence[Any]]
+    note: str = ""
+    empty: str = "There are no answers to count yet."
+
+    @property
+    def headers(self) -> list[str]:
+        return list(self.columns)
+
+    @property
+    def rows(self) -> list[list[str]]:
+        styles = self.columns.values()
+        return [
+            [_text(value, style) for value, style in zip(row, styles, strict=True)]
+            for row in self.values
+        ]
+
+
+def number(value: float | None, style: str = ",") -> str:
+    if value is None:
+        return UNDEFINED
+    if style == P_VALUE:
+        return "<0.001" if value < 0.001 else f"{value:.3f}"
+    return format(value, style)
+
+
+def _text(value: Any, style: str) -> str:
+    return value or "" if style == TEXT else number(value, style)
+
+
+def share(part: int, whole: int) -> float | None:
+    return part / whole if whole else None
+
+
+def arms_of(result: Result) -> list[Arm]:
+    """In the paper's order; PostgreSQL gives a stored result's keys back in another."""
+    return [result["conditions"][name] for name in STRATEGY_LABELS if name in result["conditions"]]
