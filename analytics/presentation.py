@@ -114,4 +114,4 @@ def standalone_html(analysis: Analysis, result: Result) -> str:
         return f"data:application/octet-stream,{quote(files[name])}"
 
     title, context = f"Results of {result['study']}", page_context(analysis, result, embedded)
-    return standalone_page(title, "analytics/findings.html", context | {"embedded": True}, ["report.css"])
+    return standalone_page(title, "analytics/findings.html", context | {"embedded": True})

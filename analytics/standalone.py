@@ -18,7 +18,7 @@ def standalone_page(title: str, findings: str, context: dict[str, Any]) -> str:
     wrapper = {
         "title": title,
         "findings": findings,
-        "style": asset("workbench.css"),
+        "style": asset("workbench.css") + asset("report.css"),
         "plotly": charts.library_source(),
         "script": asset("charts.js"),
     }

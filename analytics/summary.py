@@ -85,7 +85,7 @@ def _verdict(arm: Arm) -> str:
     low, high = arm["gain_interval"]
     if low <= 0 <= high:
         return "The change cannot be told from zero under {}."
-    return f"Efficiency {'rose' if low > 0 else 'fell'} under {{}}, with 95% confidence."
+    return f"Efficiency {'rose' if low > 0 else 'fell'} by more than chance under {{}}."
 
 
 def _each_arm(result: Result) -> Iterable[str]:
@@ -155,7 +155,8 @@ def _per_person(result: Result) -> Iterable[str]:
         yield "That does not show that they are equal."
     if any(arm["answered"] > arm["finished"] for arm in arms_of(result)):
         changed = {frozenset(pair) for pair in found ^ _findings(result["pairwise_answered"])}
-        yield f"Counting all who answered changes the verdict on {_count(len(changed), 'pair')}."
+        verdicts = f"the verdict on {_count(len(changed), 'pair')}" if changed else "no verdict"
+        yield f"Counting all who answered changes {verdicts}."
 
 
 def _draws(result: Result) -> Iterable[str]:

@@ -52,7 +52,9 @@ def time_report(folder: Path, name: str) -> None:
         _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
     cpu = usage.ru_utime + usage.ru_stime
-    show(f"{name}: report, with all files (CPU {cpu:.1f} s)", f"{time.perf_counter() - start:.1f} s")
+    show(
+        f"{name}: report, with all files (CPU {cpu:.1f} s)", f"{time.perf_counter() - start:.1f} s"
+    )
     show("  peak memory", f"{usage.ru_maxrss / 1e3:.0f} MB")
 
 

@@ -70,6 +70,8 @@ def error_rates(
         found = {
             "covered, bootstrap": [low <= truth <= high for low, high in bootstraps[size]],
             "covered": [one.interval[0] <= truth <= one.interval[1] for one in own],
+            # The standard error against the true one.
+            "width": [one.error for one in own] / np.std([one.gain for one in own], ddof=1),
             "totals": [inference.difference(own[a], own[b])[1] < 0.05 for a, b in pairs],
         }
         for name, other in (("equal", size), ("unequal", round(size * SMALLER))):

@@ -1,7 +1,7 @@
 """How sure a study's gains are. docs/statistics.md checks each method against simulation.
 
 Recycling ties the people of an arm together: what one retires, the next is not shown. So every
-function here takes people in order of arrival, and compares neighbours in that order.
+function here takes people in order of arrival.
 """
 
 from collections.abc import Mapping, Sequence
@@ -17,8 +17,8 @@ from scipy.special import chdtrc, ndtr, stdtr, stdtrit
 from seeding.information import Additions
 
 BLOCK = 10  # consecutive arrivals of each arm who are ranked together
-_LATEST_SHARE = 8  # the last eighth to arrive show what a further application is worth
-_NEIGHBOURS = 120  # pairs of them; a larger arm is sampled
+_LATEST_PARTS = (2, 4, 8, 16)  # the last half to arrive, the last quarter and so on
+_MOST_LEFT_OUT = 200  # in turn, by the jackknife; a larger arm is sampled
 _ROWS_AT_ONCE = 16
 _DECIMALS = 14  # gains that differ only beyond these are ties
 
@@ -53,21 +53,18 @@ def estimate_gain(
     if count < 2:
         return Estimate(gain)
 
-    earlier = np.arange(count - 1)
-    if len(earlier) > _NEIGHBOURS:
-        earlier = rng.choice(earlier, _NEIGHBOURS, replace=False)
-    left_out = np.union1d(earlier, earlier + 1)
-    without = np.zeros(count)
-    without[left_out] = gains_of(additions, [np.delete(people, one) for one in left_out])
-    own = np.mean(np.diff(without)[earlier] ** 2)
+    sampled = np.arange(count) if count <= _MOST_LEFT_OUT else rng.permutation(count)
+    without = gains_of(additions, [np.delete(people, one) for one in sampled[:_MOST_LEFT_OUT]])
 
-    sizes, latest = additions.sizes[people], max(count // _LATEST_SHARE, 2)
-    rise = gain - gains_of(additions, [people[:-latest]])[0]
-    passed_on = np.mean((np.diff(sizes) * rise / max(sizes[-latest:].sum(), 1)) ** 2)
-
+    # Pairs retire in waves, so the worth swings: take the steepest of several stretches.
+    sizes, latest = additions.sizes[people], [max(count // part, 2) for part in _LATEST_PARTS]
+    rises = gain - gains_of(additions, [people[:-last] for last in latest])
+    worth = np.abs(rises / [max(sizes[-last:].sum(), 1) for last in latest]).max()
     # Half the mean squared step between neighbours is a variance that drift does not inflate.
-    error = sqrt(count * max(own, passed_on) / 2)
-    return Estimate(gain, error if round(error, _DECIMALS) else None, len(earlier))
+    passed_on = worth**2 * np.mean(np.diff(sizes) ** 2) / 2
+
+    error = sqrt(count * max(without.var(ddof=1), passed_on))
+    return Estimate(gain, error if round(error, _DECIMALS) else None, len(without) - 1)
 
 
 def gain_interval(additions: Additions, rng: np.random.Generator) -> tuple[float, float] | None:

@@ -40,7 +40,7 @@ def acceptance(answers: Answers, candidates: Candidates, ideal: pd.DataFrame) ->
     }
 
 
-def _by_relevance(pairs: pd.DataFrame, candidates: Candidates) -> list[dict[str, Any]]:
+def _by_relevance(pairs: pd.DataFrame, candidates: Candidates) -> list[Any]:
     relevance = np.full(len(pairs), np.nan)
     rows_of = pairs.groupby("tag", observed=True).indices
     items = pairs["item"].to_numpy(object)
@@ -50,7 +50,6 @@ def _by_relevance(pairs: pd.DataFrame, candidates: Candidates) -> list[dict[str,
         relevance[rows] = [offers.get(item, np.nan) for item in items[rows]]
     # Rounded, or a score of 0.8 in single precision would lie above 0.8.
     band = pd.cut(relevance.round(6), BANDS, labels=False)
-    return [
-        {"above": BANDS[int(at)], "to": BANDS[int(at) + 1], **counts}
-        for at, counts in pairs.groupby(band)[list(_COUNTS)].sum().to_dict("index").items()
-    ]
+    counts = pairs.groupby(band)[list(_COUNTS)].sum()
+    at = counts.index.to_numpy(int)
+    return counts.assign(above=np.take(BANDS, at), to=np.take(BANDS, at + 1)).to_dict("records")

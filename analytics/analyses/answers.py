@@ -3,7 +3,6 @@
 import json
 from array import array
 from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -75,5 +74,5 @@ def read_answers(arm: Condition, finished_only: bool) -> Answers:
     return Answers(people.take(answered).reset_index(drop=True), pages, tiles)
 
 
-def _named(codes: Any, names: Sequence[str]) -> pd.Categorical:
+def _named(codes: Any, names: list[str]) -> Any:
     return pd.Categorical.from_codes(codes, pd.Index(names, dtype=object))

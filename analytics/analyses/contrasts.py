@@ -79,7 +79,8 @@ def at_equal_numbers(
 
     The first to arrive, not a sample: later people met what the earlier ones had left.
     """
-    gains, estimates = [], {}
+    gains = []
+    estimates: dict[tuple[Any, Any], inference.Estimate] = {}
     for among, names in groups.items():
         members = {name: arms[name].members(among) for name in names}
         sizes = {name: len(own) for name, own in members.items() if len(own) > 1}
@@ -87,7 +88,9 @@ def at_equal_numbers(
             continue
         size = min(sizes.values())
         for name in sizes:
-            one = inference.estimate_gain(arms[name].additions, arms[name].rng, members[name][:size])
+            one = inference.estimate_gain(
+                arms[name].additions, arms[name].rng, members[name][:size]
+            )
             estimates[among, name] = one
             row = {"strategy": name, "among": among, "people": size}
             gains.append(row | {"gain": one.gain, "interval": one.interval})

@@ -7,7 +7,8 @@ from typing import Any
 from seeding.protocol import STRATEGY_LABELS
 
 UNDEFINED = "n/a"
-Result = Arm = dict[str, Any]
+Result = dict[str, Any]
+Arm = dict[str, Any]
 # A column's style is a format for numbers, or one of these.
 TEXT, P_VALUE = "text", "p"
 

@@ -69,7 +69,11 @@ def by_place(result: Result) -> Sheet:
     return Sheet(
         "Acceptance by tile place",
         {"Condition": TEXT, "Place": ","} | _TICKS,
-        [[a["label"], row["place"], *_ticks(row)] for a in arms_of(result) for row in a["by_place"]],
+        [
+            [a["label"], row["place"], *_ticks(row)]
+            for a in arms_of(result)
+            for row in a["by_place"]
+        ],
         "Tiles are not shuffled. Items that people seldom tick stay longest and move to the "
         "front, so a slope is not an effect of place alone.",
     )

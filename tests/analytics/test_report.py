@@ -1,4 +1,5 @@
 import csv
+import json
 
 import pytest
 from bs4 import BeautifulSoup
@@ -100,6 +101,7 @@ def test_a_simulated_study_says_so_everywhere_and_its_file_needs_nothing_else(
     page = BeautifulSoup((tmp_path / "report.html").read_text(), "html.parser")
     assert "participants are simulated" in printed
     assert "computer model" in page.main.text
-    assert page.find(id="figures").text.count("Simulated participants") == 3
+    for figure in json.loads(page.find(id="figures").text).values():
+        assert "Simulated participants" in figure["layout"]["title"]["text"]
     assert not page.select("[src], link")
     assert command("report", "study", "--json") == command("report", "study", "--json")
