@@ -20,8 +20,8 @@ from seeding import published
 
 SECTIONS = {
     "summary": "Summary",
-    "people": "People",
     "tags": "Seed tags",
+    "people": "People",
     "efficiency": "Efficiency",
     "comparison": "Comparing conditions",
     "persons": "Gain per person",

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from analytics.tables import Arm, Result, arms_of
+from analytics.tables.paper import recovery_warning
 from seeding.protocol import STRATEGY_LABELS
 
 ALPHA = 0.05
@@ -72,7 +73,8 @@ def _overall(result: Result) -> Iterable[str]:
         f"All the answers together {'raise' if gain > 0 else 'lower'} efficiency by "
         f"{_bits(abs(gain))} bits, from {before:.4f} to {result['efficiency_after']:.4f}."
     )
-    yield result["recovery"]["sentence"]
+    if gain > 0:
+        yield result["recovery"]["sentence"]
 
 
 def _verdict(arm: Arm) -> str:
@@ -94,6 +96,8 @@ def _each_arm(result: Result) -> Iterable[str]:
         gain = f" ({_bits(arm['gain'], '+')} bits)" if arm["applications"] else ""
         verdicts.setdefault(_verdict(arm), []).append(arm["label"] + gain)
     yield from (verdict.format(_listed(names)) for verdict, names in verdicts.items())
+    if warning := recovery_warning(result):
+        yield warning
     if few := [arm["label"] for arm in arms if arm["gain_interval"] and arm["answered"] < _FEW]:
         yield f"Fewer than {_FEW} people answered in {_listed(few)}: intervals and tests are rough."
 

@@ -97,5 +97,5 @@ def survey_item(result: Result, question: dict[str, Any]) -> Figure | None:
         "ticktext": ["50%", "0", "50%"],
         "tickangle": 0,
     }
-    height = 75 + 22 * len(tallies)
+    height = 84 + 22 * len(tallies)
     return figure(result, traces, x, rows(list(answered)), barmode="overlay", height=height)

@@ -126,10 +126,10 @@ def participants(result: Result) -> Figure | None:
     }
     medians = {
         "x": list(theirs.values()),
-        "y": [row - 0.4 for row in theirs],
+        "y": list(theirs),
         "name": "The paper's median",
         "mode": "markers",
-        "marker": {"color": RULE, "size": 10, "symbol": "triangle-down"},
+        "marker": {"color": "#fff", "size": 10, "symbol": "diamond", "line": {"width": 1.5}},
         "hovertemplate": "The paper's median: %{x:+.6f} bits<extra></extra>",
     }
     traces = [*(trace | {"showlegend": False} for trace in traces), medians]

@@ -17,7 +17,9 @@ def figure(result: Result, traces: list[Trace], x: Trace, y: Trace, **layout: An
 
     defaults = {"height": 340, "showlegend": False, "legend": LEGEND, "hovermode": "closest"}
     axes = {"xaxis": axis(x), "yaxis": axis(y)}
-    return {"data": traces, "layout": frame(caption(result)) | defaults | axes | layout}
+    around = frame(note := caption(result))
+    around["margin"]["t"] += 8 * bool(note)
+    return {"data": traces, "layout": around | defaults | axes | layout}
 
 
 def rows(labels: Sequence[str]) -> Trace:

@@ -65,6 +65,18 @@ def people(result: Result) -> Sheet:
     )
 
 
+def recovery_warning(result: Result) -> str:
+    """Months recovered suggests a steady decline, and misleads where there was none lately."""
+    last_year = result["history"]["bits"][-13:]
+    months = [one["recovery"]["months"] for one in (result, *arms_of(result)) if one["recovery"]]
+    if any(months) and last_year[-1] > last_year[0]:
+        return (
+            "Efficiency was already rising in the data's last year, so months recovered measure "
+            "the time since an earlier peak, not a decline undone."
+        )
+    return ""
+
+
 def gains(result: Result) -> Sheet:
     return Sheet(
         "Table 3. Efficiency and gain, in bits",
@@ -91,7 +103,8 @@ def gains(result: Result) -> Sheet:
         f"{published.EFFICIENCY_BEFORE} in the paper. Gains depend on the size of the data, so "
         "compare the paper's order rather than its amounts. Each condition is added to the "
         "snapshot on its own. An interval is for the gain expected of this many people on these "
-        "tags, and needs two people whose answers differ.",
+        "tags, and needs two people whose answers differ. Months are undefined without a gain, "
+        f"or without an earlier month as efficient. {recovery_warning(result)}".strip(),
     )
 
 

@@ -134,6 +134,15 @@ def test_the_summary_claims_only_what_intervals_and_tests_support(played):
     assert "It cannot be told apart from Potential, Hybrid and Personalized." in text
 
 
+@pytest.mark.parametrize(("lately", "warned"), [([5.0, 5.1], True), ([5.2, 5.1], False)])
+def test_months_recovered_carry_a_warning_if_efficiency_was_rising(played, lately, warned):
+    result = report_on(played).result
+    result["history"]["bits"] = [6.0, *[lately[0]] * 12, lately[1]]
+    result["conditions"]["hybrid"]["recovery"]["months"] = 12.5
+
+    assert ("already rising" in " ".join(summarise(result))) == warned
+
+
 def test_pages_read_all_of_a_stored_result_but_its_people(admin_client, played):
     report_on(played)
     expected = Analysis.objects.get().result

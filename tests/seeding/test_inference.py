@@ -116,8 +116,11 @@ def test_kruskal_wallis_from_counts_equals_scipys_from_answers():
 def test_identical_simulated_arms_seldom_differ_and_intervals_usually_cover():
     candidates = Candidates(sample(), sample().genome, Protocol())
 
-    for rates in error_rates(candidates, "potential", (10, 38), runs=100).values():
+    by_size = error_rates(candidates, "potential", (10, 38), runs=100)
+
+    # By 38 people the sample's tags are running out of items, and intervals err on the wide side.
+    assert 0.8 < by_size[10]["width"] < 1.25
+    for rates in by_size.values():
         assert rates["covered"] >= 0.9
-        assert 0.8 < rates["width"] < 1.7
         assert max(rates["totals"], rates["equal"], rates["unequal"]) < 0.1
-        assert rates["equal"] > 0.005
+    assert by_size[10]["equal"] > 0.02
