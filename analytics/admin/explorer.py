@@ -20,9 +20,9 @@ from experiment.workbench.pages import render_page, visible
 
 # By field: the heading, and how to write the number.
 _SCORES = {
-    "opportunity_gap": ("Opportunity Gap", "#.3g"),
-    "potential": ("Potential", "#.3g"),
-    "hybrid": ("Hybrid", "#.3g"),
+    "opportunity_gap": ("Opportunity Gap", ".2e"),
+    "potential": ("Potential", ".4f"),
+    "hybrid": ("Hybrid", ".2e"),
 }
 _INGREDIENTS = {
     "applications": "Applications",

@@ -1,6 +1,7 @@
 """The paper's Figures 1 to 4 and the long tail, as plain dicts so that Plotly need not load."""
 
 from html import escape
+from itertools import accumulate
 from typing import Any
 
 from analytics.chart_style import AXIS, RULE, Figure, caption, frame
@@ -33,18 +34,25 @@ def health_figures(result: dict[str, Any]) -> dict[str, Figure]:
     )
 
 
+def first_drawn(result: dict[str, Any]) -> int:
+    """A first handful of applications has entropies so low that they would flatten the curves."""
+    added = result["series"]["applications"]
+    sizes = accumulate(added[: len(added) // 2])
+    return sum(size + result["undated"] < 0.005 * result["applications"] for size in sizes)
+
+
 def _monthly(result: dict[str, Any]) -> dict[str, Figure]:
     series, trend, noun = result["series"], result["trend"], escape(result["noun"], quote=False)
-    months = series["month"]
+    months, first = series["month"], first_drawn(result)
     few = len(months) < 8
-    x = {"type": "date", "hoverformat": "%B %Y", "nticks": 7, "showgrid": False}
+    x = {"type": "date", "hoverformat": "%B %Y", "nticks": 5, "showgrid": False}
     if few:
         x |= {"type": "category"}
 
     def line(column: str, name: str, colour: str = ACCENT, dash: str = "solid") -> dict[str, Any]:
         return {
-            "x": months,
-            "y": [round(value, 6) for value in series[column]],
+            "x": months[first:],
+            "y": [round(value, 6) for value in series[column][first:]],
             "name": name,
             "mode": "lines+markers" if few else "lines",
             "line": {"color": colour, "dash": dash},

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from analytics.health.figures import health_figures
+from analytics.health.figures import first_drawn, health_figures
 from analytics.health.verdict import tail_sentence, verdict_on
 from analytics.tables import Table
 
@@ -27,6 +27,8 @@ def page_context(result: dict[str, Any]) -> dict[str, Any]:
         "verdict": verdict_on(result),
         "tail": tail_sentence(result),
         "top_share": f"{result['long_tail']['top_application_share']:.2%}",
+        "top_tags": f"{result['long_tail']['top_tag_share']:.1%}",
+        "drawn_from": (first := first_drawn(result)) and series["month"][first],
         "figures": health_figures(result),
         "table": Table("Month by month", ["Month", *_COUNTS.values(), *BITS.values()], rows),
     }

@@ -57,7 +57,7 @@ def _qualifier(trend: dict[str, Any]) -> str:
     if trend["kind"] in ("rising", "flat") and trend["below_peak"] >= _NOTICEABLE:
         return ", but is below its peak"
     if trend["kind"] in ("rising", "declining") and _growth_explains(trend):
-        return ", as the log's growth alone would cause"
+        return ", but growth alone can explain that"
     return ""
 
 
@@ -126,7 +126,7 @@ def _size(trend: dict[str, Any]) -> Iterator[str]:
         reading = " So growth alone does not account for the change."
     yield (
         "Efficiency also moves with a log's size: with the same applications in random order, it "
-        f"changes by {_bits(expected)} bits over these months.{reading}"
+        f"changes by {_bits(expected)} bits in the last {trend['months']} months.{reading}"
     )
 
 
@@ -145,8 +145,9 @@ def _causes(result: dict[str, Any]) -> Iterator[str]:
             trend["earlier_new_tags"] / earlier,
         )
         yield (
-            f"These months had {trend['applications']:,} applications, of which {rate:.1%} "
-            f"brought a new tag; the {trend['months']} before had {earlier:,} and {before:.1%}."
+            f"The last {trend['months']} months brought {_count(trend['new_tags'], 'new tag')} in "
+            f"{trend['applications']:,} applications ({rate:.1%}), and the {trend['months']} "
+            f"before, {trend['earlier_new_tags']:,} in {earlier:,} ({before:.1%})."
             + " That share normally falls as a vocabulary grows."
             * (rate < before)
         )

@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from analytics.health.page import page_context
 from analytics.models import HealthReport
 from experiment.jobs import queue, runner
 from experiment.jobs.models import Job
@@ -77,9 +78,7 @@ def test_a_gappy_decline_equals_an_independent_count(health):
 
     assert result["trend"]["change"] == pytest.approx(change)
     assert "It fell in 4 of those months and rose in 0; 4 had no tagging." in text
-    assert (
-        "160 applications, of which 0.6% brought a new tag; the 8 before had 320 and 12.5%" in text
-    )
+    assert "1 new tag in 160 applications (0.6%), and the 8 before, 40 in 320 (12.5%)" in text
     assert "can account" not in text
 
 
@@ -113,6 +112,14 @@ def test_timeless_data_still_has_a_long_tail(health, tmp_path):
     page = (tmp_path / "health.html").read_text()
     assert 'data-figure="long_tail"' in page
     assert 'data-figure="efficiency"' not in page
+
+
+def test_the_curves_leave_out_a_tiny_start_and_say_so(health):
+    result, _ = health([[("t0", "m0")], *HISTORIES["flat"]])
+    context = page_context(result)
+
+    assert context["drawn_from"] == context["figures"]["efficiency"]["data"][0]["x"][0] == "2010-02"
+    assert context["table"].rows[0][:2] == ["2010-01", "1"]
 
 
 def test_one_members_burst_is_named(command):
