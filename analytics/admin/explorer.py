@@ -1,6 +1,7 @@
 """The tag explorer's list, and its page about one tag."""
 
 import unicodedata
+from collections.abc import Iterable
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -30,14 +31,15 @@ _INGREDIENTS = {
     "views": "Views",
     "clicks": "Clicks",
     "searches": "Searches",
-    "ups": "Up",
-    "downs": "Down",
+    "ups": "Ups",
+    "downs": "Downs",
     "current": "Current",
     "ideal": "Ideal",
     "ideal_current": "Both",
     "offerable": "Offerable",
 }
 _COLUMNS = _SCORES | {name: (label, ",.0f") for name, label in _INGREDIENTS.items()}
+_NEVER_ESTIMATED = ("searches", "ups", "downs")
 _PER_PAGE = 50
 
 
@@ -57,6 +59,8 @@ def tags(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     by = F(sort.removeprefix("-"))
     rows = groups[group].order_by((by.desc if sort[0] == "-" else by.asc)(nulls_last=True), "place")
     page = Paginator(rows, _PER_PAGE).get_page(request.GET.get("page"))
+    hidden = _NEVER_ESTIMATED if table.summary["usage_estimated"] else ()
+    columns = [name for name in _COLUMNS if name not in hidden]
     return _render(
         request,
         "analytics/explorer/tags.html",
@@ -65,9 +69,11 @@ def tags(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         table=table,
         search=search,
         group=group,
-        headings=_headings(sort),
+        headings=_headings(columns, sort),
         page=page,
-        rows=[(row, reasons(row, table, dataset.noun), _cells(row).values()) for row in page],
+        rows=[
+            (row, reasons(row, table, dataset.noun), _cells(row, columns).values()) for row in page
+        ],
         figures=candidate_figures(rows, table),
         most_points=MOST_POINTS,
     )
@@ -89,7 +95,7 @@ def tag(request: HttpRequest, dataset: Dataset, place: int) -> HttpResponse:
         study,
         table=table,
         row=row,
-        cells=_cells(row),
+        cells=_cells(row, _COLUMNS),
         reasons=reasons(row, table, dataset.noun),
         shown=shown,
         page=page,
@@ -132,15 +138,15 @@ def _matching(rows: QuerySet[TagScore], search: str) -> QuerySet[TagScore]:
     return rows
 
 
-def _headings(sort: str) -> list[tuple[str, str, str]]:
+def _headings(columns: list[str], sort: str) -> list[tuple[str, str, str]]:
     """Each column's label, the order that its link asks for, and the order that it has now."""
     headings = []
-    for name, (label, _) in ({"place": ("Tag", "")} | _COLUMNS).items():
+    for name, label in [("place", "Tag"), *((name, _COLUMNS[name][0]) for name in columns)]:
         first, second = (name, f"-{name}") if name == "place" else (f"-{name}", name)
         now = {name: "ascending", f"-{name}": "descending"}.get(sort, "")
         headings.append((label, second if sort == first else first, now))
     return headings
 
 
-def _cells(row: TagScore) -> dict[str, str]:
-    return {name: number(getattr(row, name), style) for name, (_, style) in _COLUMNS.items()}
+def _cells(row: TagScore, columns: Iterable[str]) -> dict[str, str]:
+    return {name: number(getattr(row, name), _COLUMNS[name][1]) for name in columns}

@@ -10,7 +10,7 @@ from analytics.health.figures import ACCENT, axis_title, plot
 from analytics.models import TagScore, TagTable
 
 MOST_POINTS = 2000
-_LOG = {"type": "log", "dtick": 1, "exponentformat": "power"}
+_LOG = {"type": "log", "nticks": 4, "tickformat": ".2~e"}
 
 
 def candidate_figures(rows: QuerySet[TagScore], table: TagTable) -> dict[str, Figure]:

@@ -22,6 +22,7 @@ def summary_of(candidates: Candidates) -> dict[str, Any]:
         "candidates": len(candidates.tags),
         "members_needed": protocol.members_needed(estimated) if named else 0,
         "estimated": estimated,
+        "usage_estimated": candidates.usage.provenance.kind == "estimated",
         "floor": genome.floor,
         "provenance": candidates.caveats,
     }

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from itertools import islice
 from typing import Any
 
+from django.conf import settings
 from django.db.models import Max
 
 from analytics.health.measuring import VERSION, dataset_of_job
@@ -67,7 +68,7 @@ def _inputs(dataset: Dataset, study: Study | None) -> dict[str, Any]:
     return {
         "version": VERSION,
         "protocol": asdict(protocol_of(study)),
-        "snapshots": fixed or dataset.snapshots.aggregate(last=Max("id"))["last"],
+        "sources": fixed or [settings.TAGSEED_ENCODER, dataset.snapshots.aggregate(Max("id"))],
     }
 
 

@@ -131,7 +131,8 @@ def test_only_studies_shared_with_the_researcher_are_offered(client, django_user
     assert "Protocol of study" in client.get(url).text
 
 
-def test_estimated_relevance_is_made_in_the_background_and_labelled(admin_client, db):
+def test_estimated_relevance_is_made_in_the_background_and_labelled(admin_client, settings):
+    settings.TAGSEED_ENCODER = "off"
     log, film = sample().folksonomy.to_frame(), sample().folksonomy.items[0]
     niche = pd.DataFrame({"member": list("abcd"), "item": film, "tag": "niche"})
     folksonomy, _ = build_folksonomy(pd.concat([log, niche]), sample().folksonomy.items)
