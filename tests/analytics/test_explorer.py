@@ -99,6 +99,7 @@ def test_a_tag_says_why_it_is_no_candidate(admin_client, small, tag, why):
     assert why in sentence
 
 
+@pytest.mark.django_db(transaction=True)
 def test_a_studys_protocol_is_followed_as_it_changes(admin_client, make_study):
     study = make_study(opened=False)
     dataset = study.dataset
@@ -131,6 +132,7 @@ def test_only_studies_shared_with_the_researcher_are_offered(client, django_user
     assert "Protocol of study" in client.get(url).text
 
 
+@pytest.mark.django_db(transaction=True)
 def test_estimated_relevance_is_made_in_the_background_and_labelled(admin_client, settings):
     settings.TAGSEED_ENCODER = "off"
     log, film = sample().folksonomy.to_frame(), sample().folksonomy.items[0]

@@ -130,6 +130,7 @@ def test_one_members_burst_is_named(command):
     assert "One member made 100%" in " ".join(command("health", "log").split())
 
 
+@pytest.mark.django_db(transaction=True)
 def test_the_page_measures_once_in_the_background_and_labels_its_charts(admin_client, dataset):
     url = page_url(dataset, "health")
     for _ in range(2):
