@@ -1,4 +1,4 @@
-"""What each strategy gains in simulation, and how fast: `python -m benchmarks.simulation DATA...`."""
+"""Simulated gains, and their speed: `python -m benchmarks.simulation DATA...`."""
 
 import sys
 from pathlib import Path

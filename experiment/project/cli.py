@@ -44,5 +44,7 @@ def main() -> None:
         execute_from_command_line(["tagseed", *sys.argv[1:]])
     except ImproperlyConfigured as error:
         sys.exit(f"Error: {error}")
+    except BrokenPipeError:  # as when piped into `head`
+        os._exit(141)
     except KeyboardInterrupt:
         sys.exit(130)
