@@ -61,7 +61,7 @@ def _best_first(tags: NDArray[np.intp], scores: NDArray[np.float64]) -> list[Pic
 
 
 def prospects(candidates: Candidates, strategy: str) -> dict[int, Prospect]:
-    """What an adaptive strategy starts from, for each tag that it can fill a page with."""
+    """What an adaptive strategy starts from, for each tag that it has items for."""
     folksonomy, protocol = candidates.folksonomy, candidates.protocol
     keeps_order = strategy == "adaptive-tags"
     rate = log2(len(folksonomy)) + 1 / log(2) - entropies(folksonomy).efficiency
@@ -76,7 +76,7 @@ def prospects(candidates: Candidates, strategy: str) -> dict[int, Prospect]:
         items = [(i, applications[i], round(fit, 3)) for i, fit in offers if i in applications]
         if not keeps_order:
             items.sort(key=lambda entry: entry[1])
-        if len(items) >= protocol.min_offerable:
+        if items:
             found[tag] = Prospect(int(folksonomy.tag_applications[tag]), items, keeps_order, rate)
     return found
 
