@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from analytics.tables import Arm, Result, arms_of
+from analytics.tables import Arm, Result, arms_of, number
 from analytics.tables.paper import recovery_warning
 from seeding.protocol import STRATEGY_LABELS
 
@@ -40,13 +40,12 @@ def _listed(names: Iterable[str]) -> str:
     return f"{', '.join(most)} and {last}" if most else last
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+def _count(many: int, noun: str) -> str:
+    return f"{many:,} {noun}{'s' * (many != 1)}"
 
 
 def _bits(value: float, sign: str = "") -> str:
-    """Never rounded to a zero that it is not."""
-    return format(value, f"{sign}.4f" if abs(value) >= 0.0001 or not value else f"{sign}.1e")
+    return number(value, f"{sign}.4f")
 
 
 def _differs(test: dict[str, Any]) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from django.db.models import Count, Q
-from pandas.api.types import union_categoricals
+from scipy import sparse
 
 from analytics.analyses import contrasts
 from analytics.analyses.acceptance import acceptance
@@ -48,12 +48,13 @@ def compare_conditions(study: Study, finished_only: bool, progress: Progress) ->
             "recovery": recovery and asdict(recovery) | {"sentence": recovery.sentence},
         }
 
-    conditions, arms, applications = {}, {}, []
+    conditions, arms, votes = {}, {}, []
     for done, condition in enumerate(included := _conditions(study)):
         progress(0.7 * done / len(included), f"Analysing {condition}")
         name, answers = condition.strategy, read_answers(condition, finished_only)
-        applications.append(answers.applications)
-        additions = Additions(folksonomy, applications[-1], len(answers.people))
+        added = answers.applications
+        votes.append(added.groupby(["tag", "item"], observed=True).size().reset_index(name="count"))
+        additions = Additions(folksonomy, added, len(answers.people))
         people = answers.people.assign(applications=additions.sizes, gain=additions.group_gains())
         rng = np.random.default_rng(study.rng("interval", name).getrandbits(64))
         arms[name], estimate = contrasts.Arm(people, additions, rng), estimate_gain(additions, rng)
@@ -85,7 +86,7 @@ def compare_conditions(study: Study, finished_only: bool, progress: Progress) ->
     draws = spread_between_draws(study, candidates, drawn) if drawn else None
 
     pages = sum(arm["pages"] for arm in conditions.values())
-    gain, new_pairs = _together(folksonomy, applications) if pages else (None, 0)
+    gain, new_pairs = _together(folksonomy, votes) if pages else (None, 0)
     overall = outcome(gain)
     return {
         "study": study.name,
@@ -177,9 +178,9 @@ def _box(people: pd.DataFrame) -> dict[str, Any]:
     }
 
 
-def _together(folksonomy: Folksonomy, applications: list[pd.DataFrame]) -> tuple[float, int]:
-    columns = {
-        name: union_categoricals([own[name] for own in applications]) for name in ("tag", "item")
-    }
-    additions = Additions(folksonomy, pd.DataFrame(columns))
-    return additions.gain(), additions.new_pairs
+def _together(folksonomy: Folksonomy, votes: list[pd.DataFrame]) -> tuple[float, int]:
+    """A pair is listed once and weighted by its votes, or a large study would fill the memory."""
+    pairs = pd.concat(votes)
+    counts, group = np.unique(pairs["count"], return_inverse=True)
+    additions = Additions(folksonomy, pairs.assign(group=group), len(counts))
+    return float(additions.gains(sparse.csr_array(counts[None]))[0]), additions.new_pairs

@@ -97,5 +97,6 @@ def survey_item(result: Result, question: dict[str, Any]) -> Figure | None:
         "ticktext": ["50%", "0", "50%"],
         "tickangle": 0,
     }
-    height = 84 + 22 * len(tallies)
+    height = 80 + 24 * len(tallies)
+    result = result | {"provenance": []}  # the survey rests on no estimate
     return figure(result, traces, x, rows(list(answered)), barmode="overlay", height=height)

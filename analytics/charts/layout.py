@@ -18,7 +18,7 @@ def figure(result: Result, traces: list[Trace], x: Trace, y: Trace, **layout: An
     defaults = {"height": 340, "showlegend": False, "legend": LEGEND, "hovermode": "closest"}
     axes = {"xaxis": axis(x), "yaxis": axis(y)}
     around = frame(note := caption(result))
-    around["margin"]["t"] += 8 * bool(note)
+    around["margin"]["t"] += 8 * note.count("<br>")
     return {"data": traces, "layout": around | defaults | axes | layout}
 
 

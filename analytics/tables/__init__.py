@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import floor, log10
 from typing import Any
 
 from seeding.protocol import STRATEGY_LABELS
 
 UNDEFINED = "n/a"
+_ROUNDING_ERROR = 1e-12
 Result = dict[str, Any]
 Arm = dict[str, Any]
 # A column's style is a format for numbers, or one of these.
@@ -51,7 +53,11 @@ def number(value: float | None, style: str = ",") -> str:
         return UNDEFINED
     if style == P_VALUE:
         return "<0.001" if value < 0.001 else f"{value:.3f}"
-    return format(value, style)
+    text = format(value, style)
+    if abs(value) > _ROUNDING_ERROR and style.endswith("f") and not float(text.replace(",", "")):
+        # As many more places as it takes not to look like a zero.
+        return format(value, f"{style.partition('.')[0]}.{1 - floor(log10(abs(value)))}f")
+    return text
 
 
 def _text(value: Any, style: str) -> str:

@@ -125,7 +125,7 @@ def test_the_summary_claims_only_what_intervals_and_tests_support(played):
 
     text = " ".join(summarise(result))
 
-    assert "lower efficiency by 2.0e-05 bits" in text
+    assert "lower efficiency by 0.000020 bits" in text
     assert "rose by more than chance under Opportunity Gap (+0.0300 bits) and Hybrid" in text
     assert "fell by more than chance under Baseline (-0.0200 bits)." in text
     assert "cannot be told from zero under Potential (+0.0100 bits) and Personalized" in text
