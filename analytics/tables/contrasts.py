@@ -113,7 +113,7 @@ def baseline_draws(result: Result) -> Sheet:
     return Sheet(
         "Baseline's gain between draws, in bits (simulated)",
         {"Simulated on": TEXT, "Runs": ",", "People": ",", "Mean": TOTAL}
-        | {"Standard deviation": ".4f", "Lowest": TOTAL, "Highest": TOTAL},
+        | {"Standard deviation": ".5f", "Lowest": TOTAL, "Highest": TOTAL},
         [row(label, **draws[key]) for label, key in kinds.items()],
         "Baseline's tags are a random draw, and every interval and test here speaks only of the "
         "tags drawn. These runs use simulated people, who answer every page: read their spread, "

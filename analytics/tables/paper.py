@@ -6,7 +6,7 @@ from itertools import zip_longest
 from analytics.tables import TEXT, Arm, Result, Sheet, arms_of, share
 from seeding import published
 
-TOTAL, EACH = "+.4f", "+.6f"  # bits
+TOTAL, EACH = "+.5f", "+.6f"  # bits
 
 
 def _theirs(arm: Arm, *names: str) -> list[float | None]:
