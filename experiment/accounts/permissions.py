@@ -6,7 +6,7 @@ from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.models import Permission, User
 
 SEE_ADDRESSES = "studies.see_addresses"
-_THEIR_APPS = ("analytics", "campaigns", "catalogue", "jobs", "studies")
+_THEIR_APPS = ("analytics", "api", "campaigns", "catalogue", "community", "jobs", "studies")
 _COLLEAGUES = ("auth.view_user", "auth.add_user")
 
 

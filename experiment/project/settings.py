@@ -34,9 +34,11 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "experiment.jobs",
     "experiment.catalogue",
+    "experiment.community",
     "experiment.studies",
     "experiment.campaigns",
     "experiment.accounts",
+    "experiment.api",
     "analytics",
     "experiment.project",
 ]

@@ -1,6 +1,15 @@
 from django.apps import apps
 
-LOWEST_FIRST = ["auth", "jobs", "catalogue", "studies", "campaigns", "analytics"]
+LOWEST_FIRST = [
+    "auth",
+    "jobs",
+    "catalogue",
+    "community",
+    "studies",
+    "campaigns",
+    "api",
+    "analytics",
+]
 
 
 def test_foreign_keys_point_downward():

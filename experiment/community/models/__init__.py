@@ -1,0 +1,10 @@
+"""What happens to a data set after its import, on our site or on one connected by the API.
+
+Items and members are named by their ids in the data set, and tags by `tag_key`.
+"""
+
+from experiment.community.models.members import Member, Site
+from experiment.community.models.tagging import Application, HiddenTag, Vote
+from experiment.community.models.usage import Activity
+
+__all__ = ["Activity", "Application", "HiddenTag", "Member", "Site", "Vote"]

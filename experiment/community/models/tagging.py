@@ -1,0 +1,65 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from experiment.catalogue.models import Dataset
+
+
+class Application(models.Model):
+    """One made since the import. Removing it deletes the row."""
+
+    class Source(models.TextChoices):
+        SITE = "site"
+        API = "api"
+        STUDY = "study"  # published from a study
+        PROMPTED = "prompted"  # asked for by seeding on the site
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="+", db_index=False)
+    member = models.TextField()
+    item = models.TextField()
+    tag = models.TextField()  # as spelt
+    key = models.TextField()
+    time = models.DateTimeField(default=timezone.now)
+    source = models.CharField(max_length=10, choices=Source, default=Source.SITE)
+    # What to take it back by, such as "study:3:17" for a study's 17th participant.
+    origin = models.CharField(max_length=100, blank=True, db_index=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["dataset", "key"], name="applications_of_tag")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["dataset", "item", "key", "member"], name="application_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.tag} on {self.item}"
+
+
+class Vote(models.Model):
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="+", db_index=False)
+    member = models.TextField()
+    item = models.TextField()
+    key = models.TextField()
+    value = models.SmallIntegerField()
+    time = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["dataset", "item", "key", "member"], name="vote_once"),
+            models.CheckConstraint(condition=Q(value__in=(-1, 1)), name="vote_is_a_thumb"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.value:+} for {self.key} on {self.item}"
+
+
+class HiddenTag(models.Model):
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="+", db_index=False)
+    key = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["dataset", "key"], name="hidden_once")]
+
+    def __str__(self) -> str:
+        return self.key
