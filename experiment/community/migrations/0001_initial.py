@@ -29,6 +29,172 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="TrialPair",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("item", models.TextField(db_index=True)),
+                ("rank", models.PositiveIntegerField(null=True)),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="Trial",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "way",
+                    models.CharField(
+                        choices=[
+                            ("prompt", "Questions on pages"),
+                            ("week", "Tag of the week"),
+                            ("cloud", "Places in clouds"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("strategy", models.CharField(max_length=30)),
+                ("randomised", models.BooleanField(default=True)),
+                ("seed", models.PositiveIntegerField()),
+                ("size", models.PositiveSmallIntegerField(default=20)),
+                ("cloud_percent", models.PositiveSmallIntegerField(default=20)),
+                ("provenance", models.JSONField(default=list)),
+                ("started_at", models.DateTimeField(null=True)),
+                ("stopped_at", models.DateTimeField(null=True)),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="catalogue.snapshot",
+                    ),
+                ),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="trials",
+                        to="catalogue.dataset",
+                    ),
+                ),
+                (
+                    "genome",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="catalogue.snapshot",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("-id",),
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="TrialAnswer",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("member", models.TextField()),
+                ("fits", models.BooleanField(null=True)),
+                (
+                    "pair",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="answers",
+                        to="community.trialpair",
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="TrialTag",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("tag", models.TextField()),
+                ("key", models.TextField()),
+                ("place", models.PositiveSmallIntegerField()),
+                ("seeded", models.BooleanField()),
+                ("ideal", models.PositiveIntegerField()),
+                ("ideal_current", models.PositiveIntegerField()),
+                (
+                    "trial",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tags",
+                        to="community.trial",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("place", "-seeded"),
+                "default_permissions": (),
+            },
+        ),
+        migrations.AddField(
+            model_name="trialpair",
+            name="tag",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="pairs",
+                to="community.trialtag",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Vote",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("member", models.TextField()),
+                ("item", models.TextField()),
+                ("key", models.TextField()),
+                ("value", models.SmallIntegerField()),
+                ("time", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalogue.dataset",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Activity",
             fields=[
                 (
@@ -180,39 +346,36 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
-        migrations.CreateModel(
-            name="Vote",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("member", models.TextField()),
-                ("item", models.TextField()),
-                ("key", models.TextField()),
-                ("value", models.SmallIntegerField()),
-                ("time", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "dataset",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="catalogue.dataset",
-                    ),
-                ),
-            ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(
-                        fields=("dataset", "item", "key", "member"), name="vote_once"
-                    ),
-                    models.CheckConstraint(
-                        condition=models.Q(("value__in", (-1, 1))), name="vote_is_a_thumb"
-                    ),
-                ],
-            },
+        migrations.AddConstraint(
+            model_name="trial",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("stopped_at", None)),
+                fields=("dataset", "way"),
+                name="one_trial_a_way",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="trialanswer",
+            constraint=models.UniqueConstraint(fields=("pair", "member"), name="trial_answer_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="trialtag",
+            constraint=models.UniqueConstraint(fields=("trial", "key"), name="trial_tag_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="trialpair",
+            constraint=models.UniqueConstraint(fields=("tag", "item"), name="trial_pair_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="vote",
+            constraint=models.UniqueConstraint(
+                fields=("dataset", "item", "key", "member"), name="vote_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="vote",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("value__in", (-1, 1))), name="vote_is_a_thumb"
+            ),
         ),
     ]

@@ -5,6 +5,18 @@ Items and members are named by their ids in the data set, and tags by `tag_key`.
 
 from experiment.community.models.members import Member, Site
 from experiment.community.models.tagging import Application, HiddenTag, Vote
+from experiment.community.models.trials import Trial, TrialAnswer, TrialPair, TrialTag
 from experiment.community.models.usage import Activity
 
-__all__ = ["Activity", "Application", "HiddenTag", "Member", "Site", "Vote"]
+__all__ = [
+    "Activity",
+    "Application",
+    "HiddenTag",
+    "Member",
+    "Site",
+    "Trial",
+    "TrialAnswer",
+    "TrialPair",
+    "TrialTag",
+    "Vote",
+]

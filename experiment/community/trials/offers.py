@@ -1,0 +1,85 @@
+"""What the running trials may put before a visitor. Each function is one query."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+
+from experiment.community.models import (
+    Application,
+    HiddenTag,
+    Trial,
+    TrialAnswer,
+    TrialPair,
+    TrialTag,
+)
+from seeding import recycling
+from seeding.protocol import Protocol
+
+PROTOCOL = Protocol()
+WEEK = timedelta(weeks=1)
+
+
+def _hidden(dataset_id: int) -> QuerySet[HiddenTag, str]:
+    return HiddenTag.objects.filter(dataset=dataset_id).values_list("key", flat=True)
+
+
+def showable_pairs(dataset_id: int, way: str) -> QuerySet[TrialPair]:
+    """Of seeded tags that are not hidden, whether or not their trial still runs."""
+    pairs = TrialPair.objects.filter(
+        tag__trial__dataset=dataset_id, tag__trial__way=way, tag__seeded=True
+    )
+    return pairs.exclude(tag__key__in=_hidden(dataset_id))
+
+
+def _applications(dataset_id: int) -> QuerySet[Application]:
+    """Those of the outer query's pair."""
+    pair = {"item": OuterRef("item"), "key": OuterRef("tag__key")}
+    return Application.objects.filter(dataset=dataset_id, **pair)
+
+
+def _applied(dataset_id: int) -> Coalesce:
+    counted = _applications(dataset_id).values("key").annotate(n=Count("pk")).values("n")
+    return Coalesce(Subquery(counted), 0)
+
+
+def on_item(dataset_id: int, way: str, item: str) -> QuerySet[TrialPair]:
+    """The item's pairs that have not retired."""
+    pairs = showable_pairs(dataset_id, way).filter(item=item, tag__trial__stopped_at=None)
+    live = pairs.alias(applied=_applied(dataset_id)).filter(applied__lte=PROTOCOL.retire_above)
+    return live.select_related("tag__trial")
+
+
+def new_to(pairs: QuerySet[TrialPair], dataset_id: int, member: str) -> QuerySet[TrialPair]:
+    """The offerable ones that the member has neither applied nor answered, in any trial."""
+    answered = TrialAnswer.objects.filter(
+        member=member,
+        pair__item=OuterRef("item"),
+        pair__tag__key=OuterRef("tag__key"),
+        pair__tag__trial__dataset=dataset_id,
+    )
+    applied = _applications(dataset_id).filter(member=member)
+    return pairs.filter(~Exists(answered), ~Exists(applied), rank__isnull=False)
+
+
+def weeks_begun(trial: Trial, now: datetime) -> int:
+    return (now - trial.started_at) // WEEK + 1 if trial.started_at else 0
+
+
+def tag_of_week(dataset_id: int, now: datetime) -> TrialTag | None:
+    """Tags take their turns best first, then go round again. A hidden tag's week stays empty."""
+    running = TrialTag.objects.filter(
+        trial__dataset=dataset_id, trial__way=Trial.Way.WEEK, trial__stopped_at=None, seeded=True
+    )
+    hidden = Exists(_hidden(dataset_id).filter(key=OuterRef("key")))
+    if not (tags := list(running.annotate(hidden=hidden).select_related("trial"))):
+        return None
+    tag = tags[(weeks_begun(tags[0].trial, now) - 1) % len(tags)]
+    return None if tag.hidden else tag
+
+
+def tiles_for(tag: TrialTag, member: str) -> list[str]:
+    dataset_id = tag.trial.dataset_id
+    pairs = new_to(tag.pairs.order_by("rank"), dataset_id, member)
+    applied = dict(pairs.values_list("item", _applied(dataset_id)))
+    return recycling.offer(recycling.Stock(list(applied), applied), PROTOCOL)
