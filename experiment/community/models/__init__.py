@@ -3,16 +3,18 @@
 Items and members are named by their ids in the data set, and tags by `tag_key`.
 """
 
-from experiment.community.models.members import Member, Site
+from experiment.community.models.members import Allowance, Member, SignInLink, Site
 from experiment.community.models.tagging import Application, HiddenTag, Vote
 from experiment.community.models.trials import Trial, TrialAnswer, TrialPair, TrialTag
 from experiment.community.models.usage import Activity
 
 __all__ = [
     "Activity",
+    "Allowance",
     "Application",
     "HiddenTag",
     "Member",
+    "SignInLink",
     "Site",
     "Trial",
     "TrialAnswer",

@@ -25,6 +25,8 @@ class Member(models.Model):
     moderator = models.BooleanField(default=False)
     blocked = models.BooleanField(default=False)
     joined_at = models.DateTimeField(default=timezone.now)
+    # A cookie carries the number that it was made under, so signing out ends every copy of it.
+    sign_outs = models.PositiveIntegerField(default=0)
 
     class Meta:
         constraints = [
@@ -34,3 +36,27 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return self.external_id
+
+
+class SignInLink(models.Model):
+    """Using it deletes the row. Only the mail holds the token itself."""
+
+    site = models.ForeignKey(Site, models.CASCADE, related_name="+")
+    digest = models.CharField(max_length=64, unique=True)
+    email = models.EmailField()
+    destination = models.TextField(blank=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Link to {self.site}"
+
+
+class Allowance(models.Model):
+    """How much of a rate limit is used. As a row, it holds across processes."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    used = models.PositiveIntegerField(default=0)
+    renews_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.used} used until {self.renews_at}"

@@ -1,0 +1,78 @@
+"""The import, arranged for pages. It never changes, so each process reads it once."""
+
+from functools import lru_cache
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from experiment.catalogue.models import Snapshot
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+    from seeding.corpus import Corpus
+
+_reading = Lock()
+
+
+class Imported:
+    def __init__(self, corpus: "Corpus") -> None:
+        folksonomy = self._folksonomy = corpus.folksonomy
+        keys, ids = folksonomy.keys, folksonomy.items
+        self._tags = {key: place for place, key in enumerate(keys)}
+        self._items = {item: place for place, item in enumerate(ids)}
+        self._members = {member: place for place, member in enumerate(folksonomy.members)}
+        self._by_tag = folksonomy.pair_counts
+        self._by_item = self._by_tag.T.tocsr()
+        self._rows = folksonomy.item.argsort(kind="stable")
+        self._starts = [0, *folksonomy.item_applications.cumsum().tolist()]
+
+        self.spellings = dict(zip(keys, folksonomy.tags, strict=True))
+        counts = zip(keys, folksonomy.tag_applications.tolist(), strict=True)
+        # By key, the most applied first.
+        self.applications: dict[str, int] = dict(sorted(counts, key=lambda pair: -pair[1]))
+        shown = corpus.items[corpus.items["showable"]]
+        shown = shown.sort_values("popularity", ascending=False, kind="stable")
+        names = (shown["title"] + " " + shown["year"]).tolist()
+        # By id, the most popular first, in the form that searches match.
+        self.titles: dict[str, str] = dict(zip(shown.index, map(str.casefold, names), strict=True))
+
+    def has_member(self, member: str) -> bool:
+        return member in self._members
+
+    def tags_on(self, item: str) -> dict[str, int]:
+        return _row(self._by_item, self._items.get(item), self._folksonomy.keys)
+
+    def items_with(self, key: str) -> dict[str, int]:
+        return _row(self._by_tag, self._tags.get(key), self._folksonomy.items)
+
+    def applied_by(self, member: str, item: str) -> set[str]:
+        """The keys of this member's tags on this item."""
+        if member not in self._members or item not in self._items:
+            return set()
+        place, folksonomy = self._items[item], self._folksonomy
+        rows = self._rows[self._starts[place] : self._starts[place + 1]]
+        theirs = rows[folksonomy.member[rows] == self._members[member]]
+        return {folksonomy.keys[tag] for tag in folksonomy.tag[theirs]}
+
+
+def import_of(dataset_id: int) -> Imported:
+    """Never a later snapshot: those hold live rows too, which pages would count twice."""
+    corpora = Snapshot.objects.filter(dataset=dataset_id, kind=Snapshot.Kind.CORPUS)
+    digest = corpora.values_list("digest", flat=True).earliest("id")
+    with _reading:
+        return _read(digest)
+
+
+@lru_cache(maxsize=8)
+def _read(digest: str) -> Imported:
+    from experiment.catalogue import store
+
+    return Imported(store.open_corpus(Snapshot(digest=digest)))
+
+
+def _row(counts: "csr_array", place: int | None, names: list[str]) -> dict[str, int]:
+    if place is None:
+        return {}
+    row = slice(counts.indptr[place], counts.indptr[place + 1])
+    pairs = zip(counts.indices[row].tolist(), counts.data[row].tolist(), strict=True)
+    return {names[column]: count for column, count in pairs}
