@@ -127,6 +127,8 @@ class Migration(migrations.Migration):
                 ),
                 ("opened_at", models.DateTimeField(blank=True, null=True)),
                 ("closed_at", models.DateTimeField(blank=True, null=True)),
+                ("published_at", models.DateTimeField(blank=True, null=True)),
+                ("published_elsewhere_on", models.DateField(blank=True, null=True)),
                 (
                     "cloned_from",
                     models.ForeignKey(
@@ -161,6 +163,16 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
                         to="catalogue.snapshot",
+                    ),
+                ),
+                (
+                    "later_logs",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="catalogue.dataset",
                     ),
                 ),
                 (

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterable
+from datetime import UTC, date
 from functools import cached_property
 from pathlib import Path
 from random import Random
@@ -72,6 +73,13 @@ class Study(Named):
     opened_at = models.DateTimeField(null=True, blank=True)
     closed_at = models.DateTimeField(null=True, blank=True)
 
+    published_at = models.DateTimeField(null=True, blank=True)  # while its tags are on our site
+    # For a site that lives elsewhere: when they went there, and a later import of its logs.
+    published_elsewhere_on = models.DateField(null=True, blank=True)
+    later_logs = models.ForeignKey(
+        Dataset, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+
     class Meta:
         verbose_name_plural = "studies"
         ordering = ("-id",)
@@ -90,6 +98,12 @@ class Study(Named):
         """A deadline holds to the second, even if no worker is there to close the study."""
         overdue = self.closes_at is not None and self.closes_at <= timezone.now()
         return self.state == self.State.OPEN and not overdue
+
+    @property
+    def published_on(self) -> date | None:
+        """The day, in UTC, from which the community could see its applications."""
+        here = self.published_at.astimezone(UTC).date() if self.published_at else None
+        return self.published_elsewhere_on or here
 
     @property
     def join_link(self) -> str:
