@@ -20,6 +20,7 @@ from scipy import sparse
 
 from seeding.corpus import Corpus
 from seeding.errors import InputError
+from seeding.events import EventLog
 from seeding.folksonomy import Folksonomy
 from seeding.genome import Genome
 from seeding.provenance import Provenance
@@ -27,6 +28,7 @@ from seeding.usage import COUNTS, Usage
 
 FORMAT = 1
 _MANIFEST = "manifest.json"
+_EVENTS = "events.parquet"
 _VOCABULARIES = ("tags", "items", "members")
 _APPLICATIONS = ("tag", "item", "member", "time")
 _MATRIX = ("data", "indices", "indptr")
@@ -80,13 +82,30 @@ def read_genome(folder: Path) -> Genome:
     return Genome(tags, items, scores, manifest["floor"], Provenance(**manifest["provenance"]))
 
 
-def _write(root: Path, manifest: dict[str, Any], arrays: Mapping[str, NDArray[Any]]) -> str:
+def write_events(log: EventLog, root: Path) -> str:
+    manifest = {"keys": log.keys, "members": log.members, "source": log.source}
+    return _write(root, manifest, {}, events=log.file)
+
+
+def read_events(folder: Path) -> EventLog:
+    manifest, _ = _read(folder)
+    return EventLog(manifest["keys"], manifest["members"], folder / _EVENTS, manifest["source"])
+
+
+def _write(
+    root: Path,
+    manifest: dict[str, Any],
+    arrays: Mapping[str, NDArray[Any]],
+    events: Path | None = None,
+) -> str:
     root.mkdir(parents=True, exist_ok=True)
     draft = Path(tempfile.mkdtemp(prefix=".draft-", dir=root))
     try:
         (draft / _MANIFEST).write_text(json.dumps({"format": FORMAT, **manifest}), "ascii")
         for name, array in arrays.items():
             np.save(draft / f"{name}.npy", array, allow_pickle=False)
+        if events:
+            shutil.copyfile(events, draft / _EVENTS)
         digest = hashlib.sha256()
         for path in sorted(draft.iterdir()):
             with path.open("rb+") as file:

@@ -9,6 +9,7 @@ import pytest
 from django.core.management import call_command
 
 from experiment.catalogue.importing import store_reading
+from experiment.community import activity
 from experiment.studies.launch import launch_study
 from seeding.protocol import PAPER_STRATEGIES, Protocol
 from seeding.readers.dataset import Reading
@@ -28,6 +29,11 @@ def people(count, history=True, start=0):
         Person(f"p{n}@example.org", members[n] if history else "")
         for n in range(start, start + count)
     ]
+
+
+@pytest.fixture(autouse=True)
+def _no_counts_from_earlier_tests():
+    activity.discard()
 
 
 @pytest.fixture

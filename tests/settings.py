@@ -22,3 +22,4 @@ DATABASES["default"]["TEST"] = {"NAME": _name}
 JOB_QUEUE = f"tagseed:{_name}"
 RQ_QUEUES = {JOB_QUEUE: next(iter(RQ_QUEUES.values()))}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+USAGE_FLUSH_SECONDS = 0  # a thread would write outside the test's transaction

@@ -20,6 +20,9 @@ class Dataset(Named):
         verbose_name = "data set"
         ordering = ("-id",)
 
+    def imported_corpus(self) -> "Snapshot":
+        return self.snapshots.filter(kind=Snapshot.Kind.CORPUS).earliest("id")
+
     def latest_corpus(self) -> "Snapshot":
         return self.snapshots.filter(kind=Snapshot.Kind.CORPUS).latest("id")
 
@@ -30,12 +33,15 @@ class Snapshot(models.Model):
     class Kind(models.TextChoices):
         CORPUS = "corpus"
         GENOME = "genome"
+        EVENTS = "events"
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="snapshots")
     kind = models.CharField(max_length=10, choices=Kind)
     digest = models.CharField(max_length=64)
     # For an estimate, the corpus and minimums that it was made from; blank for what was imported.
+    # A frozen corpus names the one before it, and an event log the hash of its file.
     basis = models.CharField(max_length=100, blank=True)
+    summary = models.JSONField(default=dict)  # of a frozen corpus or an event log
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -54,6 +54,8 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 
+USAGE_FLUSH_SECONDS = 5
+
 # Named after the database, so that installations can share a Redis.
 JOB_QUEUE = f"tagseed:{DATABASES['default']['NAME']}"
 RQ_QUEUES = {

@@ -1,0 +1,95 @@
+"""A community's whole record: what was imported, and the rows since.
+
+Hidden tags and everything by blocked members are left out.
+"""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import TYPE_CHECKING, Any
+
+from django.db.models import Case, Count, QuerySet, Sum, Value, When
+from django.db.models.functions import TruncDate
+
+from experiment.catalogue.models import Dataset, Snapshot
+from experiment.community.models import Activity, Application, HiddenTag, Member, Vote
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FIELDS = ("day", "key", "kind", "member", "prompted")
+
+
+def hidden_keys(dataset: Dataset) -> QuerySet[Any, str]:
+    return HiddenTag.objects.filter(dataset=dataset).values_list("key", flat=True)
+
+
+def blocked_members(dataset: Dataset) -> QuerySet[Any, str]:
+    blocked = Member.objects.filter(site=dataset.pk, blocked=True)
+    return blocked.values_list("external_id", flat=True)
+
+
+def activity_frame(
+    dataset: Dataset,
+    start: date | None = None,
+    end: date | None = None,
+    by: Sequence[str] = FIELDS,
+) -> "pd.DataFrame":
+    """`count` by these fields, from `start` up to the day before `end`. `day` is a datetime64.
+
+    Imported totals have no days, so they are not here. Fewer fields make a far smaller frame.
+    """
+    import pandas as pd
+
+    from experiment.catalogue import logs
+
+    votes = _shown(Vote, dataset).annotate(
+        day=TruncDate("time"),
+        kind=Case(When(value=1, then=Value("up")), default=Value("down")),
+        prompted=Value(False),
+    )
+    parts = []
+    for rows, total in ((_shown(Activity, dataset), Sum("count")), (votes, Count("pk"))):
+        rows = rows.filter(day__gte=start or date.min, day__lt=end or date.max)
+        summed = rows.values_list(*by).annotate(total=total).order_by()
+        parts.append(pd.DataFrame(list(summed), columns=[*by, "count"]))
+    without = list(hidden_keys(dataset)), list(blocked_members(dataset))
+    for log in dataset.snapshots.filter(kind=Snapshot.Kind.EVENTS):
+        counts = logs.open_log(log).counts(by, start, end, *without)
+        parts.append(counts.assign(prompted=False)[[*by, "count"]])
+    types = {"day": "datetime64[s]", "prompted": "bool", "count": "int64"}
+    typed = [part.astype({name: types.get(name, "str") for name in part.columns}) for part in parts]
+    return pd.concat(typed).groupby(list(by), as_index=False)[["count"]].sum()
+
+
+def applications_frame(dataset: Dataset) -> "pd.DataFrame":
+    """`member`, `item`, `tag`, `time` (UTC, without a zone) and `source`, the import's first."""
+    import numpy as np
+    import pandas as pd
+
+    from experiment.catalogue import store
+
+    folksonomy = store.open_corpus(dataset.imported_corpus()).folksonomy
+    imported = folksonomy.to_frame().assign(source="import")
+    rows = _shown(Application, dataset).order_by("id")
+    live = pd.DataFrame(list(rows.values_list(*imported.columns)), columns=imported.columns)
+    live["time"] = pd.to_datetime(live["time"], utc=True).dt.tz_localize(None)
+
+    # Applying again what one applied before the import is no new application.
+    hidden = np.isin(folksonomy.tag, folksonomy.tag_positions(hidden_keys(dataset)))
+    imported = imported[~hidden & ~imported["member"].isin(list(blocked_members(dataset)))]
+    theirs = imported[imported["member"].isin(set(live["member"]) - {""})]
+    earlier = set(_identities(theirs))
+    live = live[np.array([one not in earlier for one in _identities(live)], dtype=bool)]
+    return pd.concat([imported, live.astype(imported.dtypes.to_dict())], ignore_index=True)
+
+
+def _identities(applications: "pd.DataFrame") -> list[tuple[str, str, str]]:
+    from seeding.folksonomy import tag_key
+
+    keys = map(tag_key, applications["tag"])
+    return list(zip(applications["member"], applications["item"], keys, strict=True))
+
+
+def _shown(model: type[Activity | Application | Vote], dataset: Dataset) -> QuerySet[Any]:
+    rows = model.objects.filter(dataset=dataset).exclude(key__in=hidden_keys(dataset))
+    return rows.exclude(member__in=blocked_members(dataset))
