@@ -131,6 +131,8 @@ def obstacle_to_opening(study: Study) -> str:
     """What must happen before the study can open; blank if nothing."""
     if study.simulated:
         return "A simulated study cannot take real participants."
+    if study.published_on:
+        return "It is published. Undo that under Lasting effect first."
     if study.genome_id is None or lacking_seed_sets(study).exists():
         return "The seed sets are not chosen yet."
     if not (study.joinable or study.participants.exists()):

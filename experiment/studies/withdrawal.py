@@ -9,7 +9,7 @@ from django.db import connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
-from experiment.studies import tagging
+from experiment.studies import publishing, tagging
 from experiment.studies.models import Participant, SeedSet, Study, Suppression
 from experiment.studies.models.people import keyed_hash
 from seeding.errors import InputError
@@ -39,6 +39,7 @@ def withdraw(participant: Participant) -> None:
         step=Participant.Step.WITHDRAWN,
         withdrawn_at=timezone.now(),
     ).save(force_update=True)
+    publishing.follow_participant(study, person)
     _discard_derived(study)
     if connection.vendor == "sqlite":
         transaction.on_commit(_empty_journal, robust=True)
@@ -65,6 +66,7 @@ def include(participant: Participant) -> None:
 def _set_exclusion(participant: Participant, reason: str) -> None:
     study = participant.study.locked()
     if Participant.objects.filter(pk=participant.pk, withdrawn_at=None).update(exclusion=reason):
+        publishing.follow_participant(study, participant)
         _discard_derived(study)
 
 
