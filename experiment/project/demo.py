@@ -18,6 +18,8 @@ from analytics.reports import report_on
 from experiment.catalogue import store
 from experiment.catalogue.importing import import_dataset, store_reading
 from experiment.catalogue.models import Dataset
+from experiment.community import addresses, members
+from experiment.community.models import Site
 from experiment.studies.bots import play_out
 from experiment.studies.launch import launch_study
 from experiment.studies.models import Participant, Study
@@ -28,6 +30,7 @@ from seeding.readers.people import Person
 from seeding.sample import load_sample
 
 USERNAME = "demo"
+MEMBER = "demo@tagseed.invalid"  # no mail can reach it, so only the printed link signs in
 OPEN_PEOPLE = 50
 SIMULATED_PEOPLE = 100
 _DESIGN: dict[str, Any] = {
@@ -42,6 +45,8 @@ class Demo:
     username: str
     password: str
     link: str
+    site: str
+    member_link: str
     notes: list[str]
 
 
@@ -71,7 +76,20 @@ def set_up_demo(data: str | None, metadata: Path | None, progress: Progress) -> 
     table_of(dataset)
 
     notes = [*dataset.summary["notes"], *(c["note"] for c in study.provenance), *study.shortfalls]
-    return Demo(USERNAME, _fresh_password(), participant.link, notes)
+    return Demo(USERNAME, _fresh_password(), participant.link, *_site(dataset), notes)
+
+
+def _site(dataset: Dataset) -> tuple[str, str]:
+    """Its address, and a link that signs in a moderator. Blank if a researcher switched it off."""
+    site = Site.objects.filter(dataset=dataset).first()
+    if site is None:
+        site = addresses.new_site(dataset)
+        site.title, site.enabled = "Tagging demo", True
+        site.save()
+    if not site.enabled:
+        return "", ""
+    members.add_member(site, MEMBER, imported_id="", moderator=True)
+    return addresses.home_url(site), members.new_link(site, MEMBER)
 
 
 def _unused_participants(stem: str, dataset: Dataset, progress: Progress) -> Iterator[Participant]:

@@ -14,6 +14,7 @@ _TABS = {
     "tags": "Tags",
     "relevance": "Relevance",
     "simulate": "Simulate",
+    "site": "Site",
     "sharing": "Sharing",
 }
 

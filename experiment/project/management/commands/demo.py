@@ -38,4 +38,11 @@ class Command(ConsoleCommand):
             f"  Participant link:  {demo.link}",
             "",
         ]
+        if demo.site:
+            lines += [
+                f"  Tagging site:      {demo.site}",
+                f"  Member sign-in:    {demo.member_link}",
+                "                     (works once, within an hour; the Site tab makes more)",
+                "",
+            ]
         serving.serve(host, port, with_worker=True, when_ready=lambda: self.say(*lines))

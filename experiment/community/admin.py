@@ -1,0 +1,22 @@
+from django.contrib import admin
+from django.http import HttpRequest
+from django.urls import URLPattern
+
+from experiment.catalogue.models import Dataset
+from experiment.community.models import Site
+from experiment.community.site_page import site_page
+from experiment.workbench.model_admin import PagesAdmin
+from experiment.workbench.pages import page_about
+
+
+@admin.register(Site)
+class SiteAdmin(PagesAdmin):
+    """Lends its addresses to a data set's tabs about its community; it has no list of its own."""
+
+    def get_urls(self) -> list[URLPattern]:
+        return [
+            page_about(Dataset, "<int:pk>/", "site", site_page),
+        ]
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return False

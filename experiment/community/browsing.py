@@ -1,0 +1,103 @@
+"""What the site shows: the import plus live rows, less what moderators have taken away."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from heapq import merge
+from itertools import chain
+
+from django.db.models import Count, Min, QuerySet
+
+from experiment.community.imported import import_of
+from experiment.community.models import Application, HiddenTag, Member, Vote
+
+
+@dataclass
+class ShownTag:
+    key: str
+    text: str
+    count: int
+    prompted: bool = False
+
+
+class Shelf:
+    """One request's view of a data set. Blocked members' live tags and thumbs are left out."""
+
+    def __init__(self, dataset_id: int) -> None:
+        self.dataset_id = dataset_id
+        self.imported = import_of(dataset_id)
+
+    @cached_property
+    def hidden(self) -> set[str]:
+        return set(HiddenTag.objects.filter(dataset=self.dataset_id).values_list("key", flat=True))
+
+    @cached_property
+    def _blocked(self) -> list[str]:
+        members = Member.objects.filter(site=self.dataset_id, blocked=True)
+        return list(members.values_list("external_id", flat=True))
+
+    @property
+    def applications(self) -> QuerySet[Application]:
+        return Application.objects.filter(dataset=self.dataset_id).exclude(member__in=self._blocked)
+
+    @property
+    def votes(self) -> QuerySet[Vote]:
+        return Vote.objects.filter(dataset=self.dataset_id).exclude(member__in=self._blocked)
+
+    def tags(self, containing: str = "") -> Iterator[tuple[str, int]]:
+        """Keys and their applications, the most applied first."""
+        imported = self.imported.applications
+        rows = (
+            self.applications.filter(key__contains=containing) if containing else self.applications
+        )
+        live = _counts(rows, "key")
+        changed = sorted((-count - imported.get(key, 0), key) for key, count in live.items())
+        unchanged = (
+            (-count, key)
+            for key, count in imported.items()
+            if containing in key and key not in live
+        )
+        return ((key, -less) for less, key in merge(changed, unchanged) if key not in self.hidden)
+
+    def tag_count(self, key: str) -> int:
+        if key in self.hidden:
+            return 0
+        return self.imported.applications.get(key, 0) + self.applications.filter(key=key).count()
+
+    def items(self, containing: str = "") -> Iterator[str]:
+        """Ids of those whose title and year hold every word, the most popular first."""
+        titles = self.imported.titles
+        words = sorted((word.strip("()") for word in containing.split()), key=len, reverse=True)
+        longest, *others = words or [""]
+        return (
+            item
+            for item, title in titles.items()
+            if longest in title and all(word in title for word in others)
+        )
+
+    def items_with(self, key: str) -> list[tuple[str, int]]:
+        counts = Counter(self.imported.items_with(key))
+        counts.update(_counts(self.applications.filter(key=key), "item"))
+        return [pair for pair in counts.most_common() if pair[0] in self.imported.titles]
+
+    def tags_on(self, item: str) -> list[tuple[str, int]]:
+        """The most applied first and, among equals, those applied since the import."""
+        counts = Counter(dict(sorted(_counts(self.applications.filter(item=item), "key").items())))
+        counts.update(self.imported.tags_on(item))
+        return [pair for pair in counts.most_common() if pair[0] not in self.hidden]
+
+    def spelt(self, counts: Iterable[tuple[str, int]]) -> list[ShownTag]:
+        counts = list(counts)
+        spellings = self._spellings([key for key, _ in counts])
+        return [ShownTag(key, spellings.get(key, key), count) for key, count in counts]
+
+    def _spellings(self, keys: Collection[str]) -> dict[str, str]:
+        known = self.imported.spellings
+        new = self.applications.filter(key__in=[key for key in keys if key not in known])
+        live = new.values_list("key").annotate(Min("tag"))
+        return dict(chain(live, ((key, known[key]) for key in keys if key in known)))
+
+
+def _counts(applications: QuerySet[Application], by: str) -> dict[str, int]:
+    return dict(applications.values_list(by).annotate(Count("*")))

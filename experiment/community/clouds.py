@@ -1,0 +1,77 @@
+"""An item's tag cloud, with its thumbs and the visitor's own part in it."""
+
+import zlib
+from collections import Counter
+from dataclasses import dataclass
+from math import log
+
+from django.db.models import Count
+
+from experiment.community.browsing import Shelf, ShownTag
+from experiment.community.models import Application, Site, TrialTag
+from experiment.community.trials.hooks import cloud_places
+
+SIZES = 5  # in the stylesheet
+
+
+@dataclass
+class CloudTag:
+    tag: ShownTag
+    size: int
+    ups: int = 0
+    downs: int = 0
+    own_thumb: int = 0
+
+    @property
+    def anchor(self) -> str:
+        return anchor(self.tag.key)
+
+
+def anchor(key: str) -> str:
+    return f"tag-{zlib.crc32(key.encode()):x}"
+
+
+def sized(tags: list[ShownTag]) -> list[CloudTag]:
+    """In alphabetical order, sized by the logarithm of their applications."""
+    logs = {tag.key: log(tag.count) for tag in tags if tag.count}
+    least = min(logs.values(), default=0)
+    # Where counts differ little, so should sizes.
+    spread = max(max(logs.values(), default=0) - least, log(SIZES))
+    return [
+        CloudTag(tag, round((SIZES - 1) * (logs.get(tag.key, least) - least) / spread))
+        for tag in sorted(tags, key=lambda tag: tag.key)
+    ]
+
+
+def with_thumbs(shelf: Shelf, item: str, member: str, tags: list[ShownTag]) -> list[CloudTag]:
+    votes = shelf.votes.filter(item=item)
+    tallies = votes.values_list("key", "value").annotate(Count("*"))
+    thumbs = Counter({(key, value): count for key, value, count in tallies})
+    own = dict(votes.filter(member=member).values_list("key", "value")) if member else {}
+    cloud = sized(tags)
+    for one in cloud:
+        key = one.tag.key
+        one.ups, one.downs, one.own_thumb = thumbs[key, 1], thumbs[key, -1], own.get(key, 0)
+    return cloud
+
+
+def is_seed_tag(shelf: Shelf, key: str) -> bool:
+    """A trial may show a tag that nobody has applied yet, and its link must lead somewhere."""
+    tags = TrialTag.objects.filter(trial__dataset=shelf.dataset_id, key=key)
+    return key not in shelf.hidden and tags.exists()
+
+
+def seeded(shelf: Shelf, site: Site, item: str, member: str, keys: list[str]) -> list[ShownTag]:
+    """The places that a trial takes in a cloud that shows these keys."""
+    from seeding.folksonomy import tag_key
+
+    places = (ShownTag(tag_key(t), t, 0, True) for t in cloud_places(site, item, member, keys))
+    return [tag for tag in places if tag.key not in shelf.hidden]
+
+
+def own_keys(shelf: Shelf, item: str, member: str) -> set[str]:
+    if not member:
+        return set()
+    live = Application.objects.filter(dataset=shelf.dataset_id, item=item, member=member)
+    keys = {*live.values_list("key", flat=True), *shelf.imported.applied_by(member, item)}
+    return keys - shelf.hidden

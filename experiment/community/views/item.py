@@ -1,0 +1,73 @@
+"""An item's page, where members tag and vote."""
+
+from django.core.exceptions import BadRequest
+from django.http import HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404
+
+from experiment.catalogue.models import Item
+from experiment.community import clouds, tagging, visitors
+from experiment.community.limits import TooOften
+from experiment.community.models import Application
+from experiment.community.visits import Visit, on_site
+from seeding.errors import InputError
+
+CLOUD = 40
+_THUMBS = {"up": 1, "down": -1, "unvote": 0}
+
+
+@on_site
+def item_page(visit: Visit, item: str) -> HttpResponse:
+    request = visit.request
+    row = get_object_or_404(Item, dataset=visit.site.pk, external_id=item)
+    if request.method != "POST":
+        return _show(visit, row)
+    try:
+        place = _change(visit, item)
+    except InputError as error:
+        allowed = visit.member and not visit.member.blocked
+        status = 429 if isinstance(error, TooOften) else 400 if allowed else 403
+        return _show(visit, row, status, str(error))
+    page = f"?page={visit.page}" * (visit.page > 1)
+    return HttpResponseRedirect(f"{request.path}{page}#{place}")
+
+
+def _change(visit: Visit, item: str) -> str:
+    """Gives the part of the page to return to."""
+    from seeding.folksonomy import tag_key
+
+    posted, member = visit.request.POST, visitors.writer(visit.member)
+    action = next((name for name in ("add", "accept", "remove", *_THUMBS) if name in posted), None)
+    if action is None:
+        raise BadRequest
+    text = str(posted[action])
+    if action == "remove":
+        tagging.remove_tag(member, item, tag_key(text))
+    elif action in _THUMBS:
+        if _THUMBS[action] and tag_key(text) not in dict(visit.shelf.tags_on(item)):
+            raise InputError("That tag is no longer here.")
+        tagging.vote(member, item, tag_key(text), _THUMBS[action])
+        return clouds.anchor(tag_key(text))
+    else:
+        source = Application.Source.PROMPTED if action == "accept" else Application.Source.SITE
+        tagging.add_tag(member, item, text, source)
+    return "yours"
+
+
+def _show(visit: Visit, row: Item, status: int = 200, problem: str = "") -> HttpResponse:
+    shelf, item, member = visit.shelf, row.external_id, visit.member_id
+    counts, more = visit.paged(shelf.tags_on(item), CLOUD)
+    tags = shelf.spelt(counts)
+    own = shelf.spelt((key, 1) for key in sorted(clouds.own_keys(shelf, item, member)))
+    if visit.page == 1:
+        tags += clouds.seeded(shelf, visit.site, item, member, [tag.key for tag in tags])
+    return visit.render(
+        "item",
+        [*own, *tags],
+        status,
+        item=row,
+        cloud=clouds.with_thumbs(shelf, item, member, tags),
+        own=own,
+        more=more,
+        problem=problem,
+        typed=visit.request.POST.get("add", ""),
+    )

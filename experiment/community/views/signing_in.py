@@ -1,0 +1,57 @@
+"""Asking for a link, using it, and signing out. Opening a link changes nothing."""
+
+from django import forms
+from django.http import HttpResponse, HttpResponseRedirect
+from django.urls import reverse
+
+from experiment.community import members, visitors
+from experiment.community.limits import TooOften
+from experiment.community.visits import Visit, on_site
+from seeding.errors import InputError
+
+
+class AddressForm(forms.Form):
+    email = forms.EmailField(max_length=254)
+
+
+def _home(visit: Visit) -> str:
+    return reverse("site_home", args=[visit.site.slug])
+
+
+@on_site
+def sign_in(visit: Visit) -> HttpResponse:
+    request, status, problem = visit.request, 200, ""
+    if request.method == "POST":
+        form, wanted = AddressForm(request.POST), request.GET.get("next", "")[:2000]
+        ours = wanted.startswith(_home(visit)) and wanted.isprintable()
+        try:
+            if not form.is_valid():
+                raise InputError("Give an email address, such as ada@example.org.")
+            members.mail_link(visit.site, form.cleaned_data["email"], wanted if ours else "")
+        except InputError as error:
+            status, problem = 429 if isinstance(error, TooOften) else 400, str(error)
+        else:
+            return HttpResponseRedirect(f"{request.path}?sent")
+    return visit.render("sign_in", status=status, problem=problem, can_mail=members.can_mail())
+
+
+@on_site
+def enter(visit: Visit, token: str) -> HttpResponse:
+    link = members.live_link(visit.site, token).first()
+    if link and visit.request.method != "POST":
+        response = visit.render("enter", email=link.email)
+    elif link and (member := members.use_link(link)):
+        response = HttpResponseRedirect(link.destination or _home(visit))
+        visitors.remember(response, member)
+    else:
+        response = visit.render("link_used", status=410)
+    response["X-Robots-Tag"] = "noindex"
+    return response
+
+
+@on_site
+def sign_out(visit: Visit) -> HttpResponse:
+    response = HttpResponseRedirect(_home(visit))
+    if visit.member and visit.request.method == "POST":
+        visitors.sign_out(response, visit.member)
+    return response
