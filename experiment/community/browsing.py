@@ -10,7 +10,7 @@ from itertools import chain
 from django.db.models import Count, Min, QuerySet
 
 from experiment.community.imported import import_of
-from experiment.community.models import Application, HiddenTag, Member, Vote
+from experiment.community.models import Application, HiddenTag, Member, Retraction, Vote
 
 
 @dataclass
@@ -48,22 +48,20 @@ class Shelf:
     def tags(self, containing: str = "") -> Iterator[tuple[str, int]]:
         """Keys and their applications, the most applied first."""
         imported = self.imported.applications
-        rows = (
-            self.applications.filter(key__contains=containing) if containing else self.applications
-        )
-        live = _counts(rows, "key")
+        live = self._changes("key", **({"key__contains": containing} if containing else {}))
         changed = sorted((-count - imported.get(key, 0), key) for key, count in live.items())
         unchanged = (
             (-count, key)
             for key, count in imported.items()
             if containing in key and key not in live
         )
-        return ((key, -less) for less, key in merge(changed, unchanged) if key not in self.hidden)
+        ranked = merge(changed, unchanged)
+        return ((key, -less) for less, key in ranked if less and key not in self.hidden)
 
     def tag_count(self, key: str) -> int:
         if key in self.hidden:
             return 0
-        return self.imported.applications.get(key, 0) + self.applications.filter(key=key).count()
+        return self.imported.applications.get(key, 0) + self._changes("key", key=key)[key]
 
     def items(self, containing: str = "") -> Iterator[str]:
         """Ids of those whose title and year hold every word, the most popular first."""
@@ -77,14 +75,12 @@ class Shelf:
         )
 
     def items_with(self, key: str) -> list[tuple[str, int]]:
-        counts = Counter(self.imported.items_with(key))
-        counts.update(_counts(self.applications.filter(key=key), "item"))
+        counts = Counter(self.imported.items_with(key)) + self._changes("item", key=key)
         return [pair for pair in counts.most_common() if pair[0] in self.imported.titles]
 
     def tags_on(self, item: str) -> list[tuple[str, int]]:
         """The most applied first and, among equals, those applied since the import."""
-        counts = Counter(dict(sorted(_counts(self.applications.filter(item=item), "key").items())))
-        counts.update(self.imported.tags_on(item))
+        counts = self._changes("key", item=item) + Counter(self.imported.tags_on(item))
         return [pair for pair in counts.most_common() if pair[0] not in self.hidden]
 
     def spelt(self, counts: Iterable[tuple[str, int]]) -> list[ShownTag]:
@@ -98,6 +94,10 @@ class Shelf:
         live = new.values_list("key").annotate(Min("tag"))
         return dict(chain(live, ((key, known[key]) for key in keys if key in known)))
 
-
-def _counts(applications: QuerySet[Application], by: str) -> dict[str, int]:
-    return dict(applications.values_list(by).annotate(Count("*")))
+    def _changes(self, by: str, **where: str) -> Counter[str]:
+        """Applications added since the import, less those removed from it."""
+        added = self.applications.filter(**where).order_by(by)
+        removed = Retraction.objects.filter(dataset=self.dataset_id, **where)
+        changes = Counter(dict(added.values_list(by).annotate(Count("*"))))
+        changes.subtract(removed.values_list(by, flat=True))
+        return changes

@@ -1,14 +1,14 @@
 """An item's tag cloud, with its thumbs and the visitor's own part in it."""
 
 import zlib
-from collections import Counter
+from collections import Count
 from dataclasses import dataclass
 from math import log
 
 from django.db.models import Count
 
 from experiment.community.browsing import Shelf, ShownTag
-from experiment.community.models import Application, Site, TrialTag
+from experiment.community.models import Application, Retraction, Site, TrialTag
 from experiment.community.trials.hooks import cloud_places
 
 SIZES = 5  # in the stylesheet
@@ -72,6 +72,7 @@ def seeded(shelf: Shelf, site: Site, item: str, member: str, keys: list[str]) ->
 def own_keys(shelf: Shelf, item: str, member: str) -> set[str]:
     if not member:
         return set()
-    live = Application.objects.filter(dataset=shelf.dataset_id, item=item, member=member)
-    keys = {*live.values_list("key", flat=True), *shelf.imported.applied_by(member, item)}
-    return keys - shelf.hidden
+    theirs = Q(dataset=shelf.dataset_id, item=item, member=member)
+    added = Application.objects.filter(theirs).values_list("key", flat=True)
+    removed = Retraction.objects.filter(theirs).values_list("key", flat=True)
+    return shelf.imported.applied_by(member, item).difference(removed).union(added) - shelf.hidden

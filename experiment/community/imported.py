@@ -4,7 +4,7 @@ from functools import lru_cache
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from experiment.catalogue.models import Snapshot
+from experiment.catalogue.models import Dataset, Snapshot
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -57,8 +57,7 @@ class Imported:
 
 def import_of(dataset_id: int) -> Imported:
     """Never a later snapshot: those hold live rows too, which pages would count twice."""
-    corpora = Snapshot.objects.filter(dataset=dataset_id, kind=Snapshot.Kind.CORPUS)
-    digest = corpora.values_list("digest", flat=True).earliest("id")
+    digest = Dataset(pk=dataset_id).imported_corpus().digest
     with _reading:
         return _read(digest)
 

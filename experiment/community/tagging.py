@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from datetime import datetime
 from functools import cache
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
 from experiment.community.imported import import_of
-from experiment.community.models import Application, HiddenTag, Member, Vote
+from experiment.community.models import Application, HiddenTag, Member, Retraction, Vote
 from seeding.errors import InputError
 
 LONGEST_TAG = 100
@@ -70,19 +71,24 @@ def add_tag(
         raise InputError(f"A tag needs 1 to {LONGEST_TAG} visible characters.")
     if HiddenTag.objects.filter(dataset=member.site_id, key=tag_key(tag)).exists():
         raise InputError("A moderator has hidden that tag. Choose another.")
+    Retraction.objects.filter(**_own(member, item, tag_key(tag))).delete()
     apply_tags(member.site_id, [(member.external_id, item, tag, None)], source, origin)
 
 
 def remove_tag(member: Member, item: str, key: str) -> None:
-    Application.objects.filter(
-        dataset=member.site_id, item=item, key=key, member=member.external_id
-    ).delete()
+    Application.objects.filter(**_own(member, item, key)).delete()
+    if key in import_of(member.site_id).applied_by(member.external_id, item):
+        Retraction.objects.get_or_create(**_own(member, item, key))
 
 
 def vote(member: Member, item: str, key: str, value: int) -> None:
     """A thumb up is 1 and down is -1; 0 takes it back."""
-    which = {"dataset_id": member.site_id, "item": item, "key": key, "member": member.external_id}
+    which = _own(member, item, key)
     if value:
         Vote.objects.update_or_create(defaults={"value": value, "time": timezone.now()}, **which)
     else:
         Vote.objects.filter(**which).delete()
+
+
+def _own(member: Member, item: str, key: str) -> dict[str, Any]:
+    return {"dataset_id": member.site_id, "item": item, "key": key, "member": member.external_id}
