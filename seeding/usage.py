@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
-from seeding.folksonomy import Folksonomy
+from seeding.events import KINDS
+from seeding.folksonomy import Folksonomy, positions
 from seeding.provenance import Provenance
 
 COUNTS = ("views", "clicks", "searches", "ups", "downs")
@@ -26,6 +28,14 @@ class Usage:
     ups: NDArray[np.float64]
     downs: NDArray[np.float64]
     provenance: Provenance = field(default_factory=Provenance)
+
+
+def total_usage(counts: pd.DataFrame, folksonomy: Folksonomy) -> Usage:
+    """Sum rows of `key`, `kind` and `count`, leaving out tags that nobody applied."""
+    tag, kind = positions(counts["key"], folksonomy.keys), positions(counts["kind"], KINDS)
+    known, totals = tag >= 0, np.zeros((len(KINDS), len(folksonomy.tags)))
+    np.add.at(totals, (kind[known], tag[known]), counts["count"].to_numpy(np.float64)[known])
+    return Usage(**dict(zip(COUNTS, totals, strict=True)))
 
 
 def estimate_usage(folksonomy: Folksonomy, popularity: NDArray[np.float64]) -> Usage:

@@ -1,6 +1,7 @@
 """From files to a data set: its snapshots, and a row for each item that a tile can show."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from textwrap import shorten
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 from django.conf import settings
 from django.db import IntegrityError, transaction
 
-from experiment.catalogue import store
+from experiment.catalogue import logs, store
 from experiment.catalogue.models import Dataset, Item, Snapshot
 from seeding import snapshot
 from seeding.corpus import Corpus
@@ -65,6 +66,7 @@ def store_reading(
     digests = {Snapshot.Kind.CORPUS: snapshot.write_corpus(corpus, store.root())}
     if corpus.genome:
         digests[Snapshot.Kind.GENOME] = snapshot.write_genome(corpus.genome, store.root())
+    log = logs.store_log(reading.events, imported=True) if reading.events else None
     dataset = Dataset(
         name=name, layout=reading.layout, noun=corpus.noun, summary=_summarise(reading)
     )
@@ -76,6 +78,8 @@ def store_reading(
             dataset.researchers.set(researchers)
             for kind, digest in digests.items():
                 dataset.snapshots.create(kind=kind, digest=digest)
+            if log:
+                dataset.snapshots.create(**log)
             Item.objects.bulk_create(items, batch_size=2000)
     except IntegrityError:
         Dataset.check_name(name)  # taken while this import ran
@@ -96,8 +100,8 @@ def _locate(source: str, progress: Progress) -> Path:
     return releases.download_release(source, settings.TAGSEED_HOME / "downloads", server, progress)
 
 
-def _summarise(reading: Reading) -> dict[str, Any]:
-    corpus, folksonomy = reading.corpus, reading.corpus.folksonomy
+def measure(corpus: Corpus) -> dict[str, Any]:
+    folksonomy = corpus.folksonomy
     times = folksonomy.time[~np.isnat(folksonomy.time)]
     measured = entropies(folksonomy)
     tagged = folksonomy.item_applications[folksonomy.item_applications > 0]
@@ -114,6 +118,12 @@ def _summarise(reading: Reading) -> dict[str, Any]:
         "tag_entropy": measured.tag,
         "item_entropy": measured.item,
         "efficiency": measured.efficiency,
+    }
+
+
+def _summarise(reading: Reading) -> dict[str, Any]:
+    corpus = reading.corpus
+    return measure(corpus) | {
         "genome_tags": len(corpus.genome.tags) if corpus.genome else 0,
         "genome_items": len(corpus.genome.items) if corpus.genome else 0,
         "skipped": sum(reading.skipped.values()),
@@ -125,6 +135,15 @@ def _summarise(reading: Reading) -> dict[str, Any]:
             usage=corpus.usage.provenance if corpus.usage else ESTIMATED_USAGE,
         ),
     }
+
+
+def add_tiles(corpus: Corpus, dataset: Dataset) -> None:
+    """For the items that have no row yet."""
+    stored = list(dataset.items.values_list("external_id", flat=True))
+    lacking = corpus.items["showable"] & ~corpus.items.index.isin(stored)
+    if lacking.any():
+        new = _tiles(replace(corpus, items=corpus.items.assign(showable=lacking)), dataset)
+        Item.objects.bulk_create(new, batch_size=2000, ignore_conflicts=True)
 
 
 def _tiles(corpus: Corpus, dataset: Dataset) -> Iterator[Item]:

@@ -1,12 +1,16 @@
 """Between snapshot rows and the arrays that they name."""
 
 import shutil
+from collections.abc import Iterable
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 from django.conf import settings
+from django.db.models import ProtectedError
+from filelock import FileLock
 
 from experiment.catalogue.models import Dataset, Snapshot
 from seeding import snapshot
@@ -70,5 +74,22 @@ def delete_dataset(dataset: Dataset) -> None:
     """Its arrays go too, unless another data set has the same."""
     digests = set(dataset.snapshots.values_list("digest", flat=True))
     dataset.delete()
+    _remove_arrays(digests)
+
+
+def remove_unused(snapshots: Iterable[Snapshot]) -> None:
+    """Those of them that no study pins."""
+    for one in snapshots:
+        with suppress(ProtectedError):
+            one.delete()
+            _remove_arrays({one.digest})
+
+
+def lock(dataset: Dataset) -> FileLock:
+    """Held while its snapshots are added to or removed."""
+    return FileLock(settings.TAGSEED_HOME / f"dataset-{dataset.pk}.lock")
+
+
+def _remove_arrays(digests: set[str]) -> None:
     for digest in digests - set(Snapshot.objects.values_list("digest", flat=True)):
         shutil.rmtree(root() / digest, ignore_errors=True)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from seeding.corpus import Corpus, describe_items
 from seeding.errors import InputError
+from seeding.events import EventLog
 from seeding.folksonomy import EARLIEST_TIME, Folksonomy, build_folksonomy, positions
 from seeding.genome import Genome
 from seeding.progress import Progress, silent
@@ -25,11 +26,11 @@ from seeding.readers.relevance import SCORE_FILES, read_genome, read_relevance
 from seeding.readers.rows import readable
 from seeding.readers.source import Source, open_source
 from seeding.readers.tag_genome import TAG_GENOME
-from seeding.readers.totals import TOTALS, USAGE_FILES, read_usage
+from seeding.readers.usage import EITHER, USAGE_FILES, read_usage
 
 # The first that recognises a source reads it, so the most particular come first.
 LAYOUTS = (HETREC_MOVIELENS, HETREC_LASTFM, TAG_GENOME, MOVIELENS, PLAIN)
-ROLES = tuple(dict.fromkeys([*APPLICATIONS.roles, *DETAILS.roles, "relevance", *TOTALS.roles]))
+ROLES = tuple(dict.fromkeys([*APPLICATIONS.roles, *DETAILS.roles, "relevance", *EITHER.roles]))
 FILM_DETAILS = {"directors", "actors", "imdb", "tmdb"}
 
 
@@ -39,6 +40,7 @@ class Reading:
     layout: str
     skipped: Counter[str]  # rows left out of any file, by reason
     notes: list[str]  # sentences for the researcher
+    events: EventLog | None = None  # what `corpus.usage` totals, if that came as events
 
 
 def read_dataset(
@@ -77,7 +79,9 @@ def read_dataset(
             given = read_metadata(metadata, step("metadata", 0.35, 0.4), films=noun != "artist")
             details = apply_metadata(details, given, folksonomy.items, metadata.name, intake)
         usage = usage or files.find(*USAGE_FILES)
-        totals = read_usage(usage, folksonomy, step("usage", 0.4, 0.42)) if usage else None
+        totals, events = (
+            read_usage(usage, folksonomy, step("usage", 0.4, 0.42)) if usage else (None, None)
+        )
         if ratings := files.find(*layout.ratings):
             counts = count_rows_by_item(ratings, intake.part(0.42, 0.6))
             if counts.index.isin(folksonomy.items).any():
@@ -90,7 +94,7 @@ def read_dataset(
     _note_hidden(items, noun, intake)
     intake.progress(1, f"Read {files.name}")
     corpus = Corpus(folksonomy, items, noun, genome, totals)
-    return Reading(corpus, layout.name, +intake.skipped, list(dict.fromkeys(intake.notes)))
+    return Reading(corpus, layout.name, +intake.skipped, list(dict.fromkeys(intake.notes)), events)
 
 
 def _never_back(progress: Progress) -> Progress:

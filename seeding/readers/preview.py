@@ -11,7 +11,7 @@ from seeding.readers.headers import Schema
 from seeding.readers.plain import APPLICATIONS, noun_of_log
 from seeding.readers.relevance import SCORE_FILES, SCORES, find_scores
 from seeding.readers.source import Source, open_source
-from seeding.readers.totals import TOTALS, USAGE_FILES
+from seeding.readers.usage import USAGE_FILES, usage_schema, usage_table
 
 
 @dataclass
@@ -25,6 +25,11 @@ class Preview:
     def add(self, kind: str, path: Path | None, schema: Schema) -> None:
         if path:
             self.tables[kind] = glimpse(path, schema)
+
+    def add_usage(self, path: Path | None) -> None:
+        if path:
+            with usage_table(path, head=True) as head:
+                self.add("usage", head, usage_schema(head, {}))
 
 
 def part_of_table(kind: str) -> str:
@@ -47,14 +52,14 @@ def preview_dataset(
             if not relevance:
                 preview.add("relevance", files.find(*SCORE_FILES), SCORES)
             if not usage:
-                preview.add("usage", files.find(*USAGE_FILES), TOTALS)
+                preview.add_usage(files.find(*USAGE_FILES))
     if metadata:
         with open_source(metadata, silent, heads=True) as files:
             preview.add("metadata", files.only_file() or files.find(*DETAIL_FILES), DETAILS)
     if relevance:
         with open_source(relevance, silent, heads=True) as files:
             preview.add("relevance", find_scores(files), SCORES)
-    preview.add("usage", usage, TOTALS)
+    preview.add_usage(usage)
     if source and not preview.noun:
         described = (table for table in preview.tables.values() if table.schema is DETAILS)
         preview.noun = noun_of_details(role for one in described for role in one.header.positions)

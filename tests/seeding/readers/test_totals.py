@@ -23,7 +23,6 @@ def test_spellings_of_a_count(log, write, spelt):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("tag,event,time\nnoir,view,2024-01-01\n", "only as totals"),
         ("tag,views,clicks\nnoir,1,1\n", "no column for searches"),
         ("tag,views,clicks,searches\nnoir,-1,0,0\n", "line 2: views '-1' is negative"),
         ("tag,views,clicks,searches\nnoir,many,0,0\n", "line 2: views 'many'"),

@@ -1,0 +1,157 @@
+"""Freezing: a new snapshot from the import and everything since, for studies and analyses."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import timedelta
+from hashlib import sha256
+from typing import TYPE_CHECKING, Any
+
+from django.db import transaction
+from django.db.models import Count, Sum
+from django.utils import timezone
+
+from experiment.catalogue.models import Dataset, Item, Snapshot
+from experiment.community import activity, history
+from experiment.community.models import Application
+from experiment.jobs import queue
+from experiment.jobs.models import Job
+from experiment.workbench.pages import page_url
+from seeding.errors import InputError
+from seeding.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from seeding.corpus import Corpus
+
+
+def freeze(dataset: Dataset, progress: Progress = silent) -> Snapshot | None:
+    """The new snapshot, or None if it would equal the latest."""
+    from experiment.catalogue import importing, store
+    from seeding import snapshot
+
+    activity.flush()
+    with store.lock(dataset):
+        latest, tagging = dataset.latest_corpus(), _tagging(dataset)
+        corpus = _live_corpus(dataset, progress)
+        progress(0.8, "Writing the snapshot")
+        digest = snapshot.write_corpus(corpus, store.root())
+        if digest == latest.digest:
+            latest.summary["tagging"] = tagging
+            latest.save(update_fields=["summary"])
+            return None
+        measured = importing.measure(corpus)
+        with transaction.atomic():
+            frozen = dataset.snapshots.create(
+                kind=Snapshot.Kind.CORPUS,
+                digest=digest,
+                basis=f"after {latest.pk}",
+                summary=measured | {"tagging": tagging},
+            )
+            dataset.refresh_from_db(fields=["summary"])
+            dataset.summary |= measured | {
+                "provenance": _caveats(corpus, dataset.summary["provenance"]),
+                "frozen_at": frozen.created_at.isoformat(),
+            }
+            dataset.save(update_fields=["summary"])
+            importing.add_tiles(corpus, dataset)
+        # Estimates of relevance go too, as each was made from an earlier corpus.
+        older = dataset.snapshots.filter(id__lt=frozen.pk).exclude(basis="")
+        store.remove_unused(older.filter(kind__in=[Snapshot.Kind.CORPUS, Snapshot.Kind.GENOME]))
+    return frozen
+
+
+def has_newer_tagging(dataset: Dataset) -> bool:
+    """Whether applications or moderation have changed since the latest snapshot."""
+    return _tagging(dataset) != dataset.latest_corpus().summary.get("tagging", "")
+
+
+def _tagging(dataset: Dataset) -> str:
+    # Rows are only added and deleted, and ids are never used again.
+    rows = Application.objects.filter(dataset=dataset).aggregate(n=Count("id"), ids=Sum("id"))
+    left_out = sorted(history.hidden_keys(dataset)), sorted(history.blocked_members(dataset))
+    state = rows["n"], rows["ids"], *left_out
+    return sha256(repr(state).encode()).hexdigest() if any(state) else ""
+
+
+def _live_corpus(dataset: Dataset, progress: Progress) -> "Corpus":
+    from experiment.catalogue import store
+    from seeding.growth import with_applications, with_usage
+
+    progress(0, "Gathering applications")
+    imported = store.open_corpus(dataset.imported_corpus())
+    corpus = imported
+    if _tagging(dataset):
+        applications = history.applications_frame(dataset)
+        if applications.empty:
+            raise InputError("No application would be left. Show a hidden tag again, then freeze.")
+        new = set(applications["item"].unique()) - set(imported.folksonomy.items)
+        corpus = with_applications(imported, applications, _details(dataset, new))
+    progress(0.5, "Adding up usage")
+    counts = history.activity_frame(dataset, by=("key", "kind", "prompted"))
+    logs = dataset.snapshots.filter(kind=Snapshot.Kind.EVENTS)
+    if logs.filter(summary__imported=True).exists():
+        corpus = replace(corpus, usage=None)  # those totals are among the counts
+    return with_usage(corpus, counts[~counts["prompted"]])
+
+
+def _details(dataset: Dataset, ids: set[str]) -> list[dict[str, Any]]:
+    if not ids:
+        return []
+    fields = ("external_id", "title", "year", "synopsis", "poster", "imdb", "tmdb")
+    rows: Iterable[Any] = Item.objects.filter(dataset=dataset).values(*fields)
+    return [row | {"item": row["external_id"]} for row in rows if row["external_id"] in ids]
+
+
+def _caveats(corpus: "Corpus", before: list[dict[str, str]]) -> list[dict[str, str]]:
+    from seeding.provenance import caveats
+    from seeding.usage import ESTIMATED_USAGE
+
+    return [
+        *caveats(applications=corpus.provenance),
+        *(caveat for caveat in before if caveat["of"] == "relevance"),
+        *caveats(usage=corpus.usage.provenance if corpus.usage else ESTIMATED_USAGE),
+    ]
+
+
+def queue_freeze(dataset: Dataset, owner: Any = None) -> Job:
+    activity.flush()  # the worker is another process
+    title, subject = f"Freeze {dataset}", f"{dataset.subject}:freeze"
+    return queue.enqueue(freeze_now, title=title, subject=subject, owner=owner, dataset=dataset.pk)
+
+
+def latest_freeze(dataset: Dataset) -> Job | None:
+    return queue.latest(freeze_now, f"{dataset.subject}:freeze")
+
+
+def freeze_now(*, dataset: int, progress: Progress) -> tuple[str, dict[str, bool]]:
+    if not (found := Dataset.objects.filter(pk=dataset).first()):
+        raise InputError("The data set has been deleted.")
+    changed = freeze(found, progress) is not None
+    return page_url(found, "usage"), {"changed": changed}
+
+
+def schedule(dataset: Dataset, hours: int) -> None:
+    """Freeze at this interval from now on; never, if it is 0."""
+    subject = f"{dataset.subject}:schedule"
+    if not hours:
+        queue.unschedule(freeze_regularly, subject)
+        return
+    queue.enqueue(
+        freeze_regularly,
+        title=f"Freeze {dataset} on schedule",
+        subject=subject,
+        due_at=timezone.now() + timedelta(hours=hours),
+        dataset=dataset.pk,
+        hours=hours,
+    )
+
+
+def next_scheduled(dataset: Dataset) -> Job | None:
+    job = queue.latest(freeze_regularly, f"{dataset.subject}:schedule")
+    return job if job and job.unfinished else None
+
+
+def freeze_regularly(*, dataset: int, hours: int, progress: Progress) -> None:
+    """Only asks for a freeze, so that one that fails does not end the schedule."""
+    if found := Dataset.objects.filter(pk=dataset).first():
+        queue_freeze(found)
+        raise queue.Again(timezone.now() + timedelta(hours=hours))

@@ -1,0 +1,65 @@
+"""A usage table, which holds either totals or events."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from seeding.errors import InputError
+from seeding.events import EventLog
+from seeding.folksonomy import Folksonomy
+from seeding.progress import silent
+from seeding.readers.events import EVENTS, read_events
+from seeding.readers.headers import Schema
+from seeding.readers.intake import Intake, counted
+from seeding.readers.source import open_source, table_names
+from seeding.readers.tables import read_header
+from seeding.readers.totals import TOTALS, check_tags_known, read_totals
+from seeding.usage import Usage, total_usage
+
+USAGE_FILES = table_names("usage")
+# For a preview of a table whose headers do not say which it is.
+EITHER = Schema(
+    ("tag", "views|event"), ("clicks", "searches", "ups", "downs", "time", "member", "count")
+)
+
+
+def read_usage(path: Path, folksonomy: Folksonomy, intake: Intake) -> tuple[Usage, EventLog | None]:
+    with usage_table(path) as file:
+        if not holds_events(file, intake):
+            return read_totals(file, folksonomy, intake), None
+        log = read_events(file, intake)
+    known = folksonomy.tag_positions(log.keys) >= 0
+    check_tags_known(known, log.source["name"], log.keys[0])
+    if unknown := int((~known).sum()):
+        intake.notes.append(
+            f"{log.source['name']} has events for {counted(unknown, 'tag')} that nobody applied. "
+            "They are kept, and count once somebody does."
+        )
+    return total_usage(log.counts(by=("key", "kind")), folksonomy), log
+
+
+def holds_events(file: Path, intake: Intake) -> bool:
+    if chosen := intake.headers.get(file.name):
+        return "event" in chosen.positions
+    return usage_schema(file, intake.columns) is EVENTS
+
+
+def usage_schema(file: Path, columns: Mapping[str, str]) -> Schema:
+    with usage_table(file, head=True) as head:
+        totals, events = (read_header(head, schema, columns) for schema in (TOTALS, EVENTS))
+    if not totals.missing(TOTALS):
+        return TOTALS
+    if "event" in events.positions:
+        return EVENTS
+    if totals.positions.keys() - {"tag"}:
+        return TOTALS
+    return EITHER
+
+
+@contextmanager
+def usage_table(path: Path, *, head: bool = False) -> Iterator[Path]:
+    """The file itself, or the one in a zip. `head` cuts it short, since a log may be huge."""
+    with open_source(path, silent, heads=head) as files:
+        if not (file := files.only_file() or files.find(*USAGE_FILES)):
+            raise InputError(f"{files.name} holds several files and no usage.csv. Give one file.")
+        yield file
