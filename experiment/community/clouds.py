@@ -1,11 +1,11 @@
 """An item's tag cloud, with its thumbs and the visitor's own part in it."""
 
 import zlib
-from collections import Count
+from collections import Counter
 from dataclasses import dataclass
 from math import log
 
-from django.db.models import Count
+from django.db.models import Count, Q
 
 from experiment.community.browsing import Shelf, ShownTag
 from experiment.community.models import Application, Retraction, Site, TrialTag

@@ -1,0 +1,443 @@
+import django.db.models.deletion
+import django.utils.timezone
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("catalogue", "0001_initial"),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Allowance",
+            fields=[
+                ("digest", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("used", models.PositiveIntegerField(default=0)),
+                ("renews_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Site",
+            fields=[
+                (
+                    "dataset",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="catalogue.dataset",
+                    ),
+                ),
+                ("slug", models.SlugField(unique=True)),
+                ("title", models.CharField(max_length=100)),
+                ("enabled", models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TrialPair",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("item", models.TextField(db_index=True)),
+                ("rank", models.PositiveIntegerField(null=True)),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="SignInLink",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                ("email", models.EmailField(max_length=254)),
+                ("destination", models.TextField(blank=True)),
+                ("expires_at", models.DateTimeField()),
+                (
+                    "site",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="community.site",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Trial",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "way",
+                    models.CharField(
+                        choices=[
+                            ("prompt", "Questions on pages"),
+                            ("week", "Tag of the week"),
+                            ("cloud", "Places in clouds"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("strategy", models.CharField(max_length=30)),
+                ("randomised", models.BooleanField(default=True)),
+                ("seed", models.PositiveIntegerField()),
+                ("size", models.PositiveSmallIntegerField(default=20)),
+                ("cloud_percent", models.PositiveSmallIntegerField(default=20)),
+                ("provenance", models.JSONField(default=list)),
+                ("started_at", models.DateTimeField(null=True)),
+                ("stopped_at", models.DateTimeField(null=True)),
+                (
+                    "corpus",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="catalogue.snapshot",
+                    ),
+                ),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="trials",
+                        to="catalogue.dataset",
+                    ),
+                ),
+                (
+                    "genome",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="catalogue.snapshot",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("-id",),
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="TrialAnswer",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("member", models.TextField()),
+                ("fits", models.BooleanField(null=True)),
+                (
+                    "pair",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="answers",
+                        to="community.trialpair",
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="TrialTag",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("tag", models.TextField()),
+                ("key", models.TextField()),
+                ("place", models.PositiveSmallIntegerField()),
+                ("seeded", models.BooleanField()),
+                ("ideal", models.PositiveIntegerField()),
+                ("ideal_current", models.PositiveIntegerField()),
+                (
+                    "trial",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tags",
+                        to="community.trial",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ("place", "-seeded"),
+                "default_permissions": (),
+            },
+        ),
+        migrations.AddField(
+            model_name="trialpair",
+            name="tag",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="pairs",
+                to="community.trialtag",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Vote",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("member", models.TextField()),
+                ("item", models.TextField()),
+                ("key", models.TextField()),
+                ("value", models.SmallIntegerField()),
+                ("time", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalogue.dataset",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Activity",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("day", models.DateField()),
+                ("key", models.TextField()),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("view", "View"),
+                            ("click", "Click"),
+                            ("search", "Search"),
+                            ("up", "Up"),
+                            ("down", "Down"),
+                        ],
+                        max_length=6,
+                    ),
+                ),
+                ("member", models.TextField(blank=True)),
+                ("prompted", models.BooleanField(default=False)),
+                ("count", models.PositiveBigIntegerField()),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalogue.dataset",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("dataset", "day", "key", "kind", "member", "prompted"),
+                        name="activity_once",
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Application",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("member", models.TextField()),
+                ("item", models.TextField()),
+                ("tag", models.TextField()),
+                ("key", models.TextField()),
+                ("time", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[
+                            ("site", "Site"),
+                            ("api", "Api"),
+                            ("study", "Study"),
+                            ("prompted", "Prompted"),
+                        ],
+                        default="site",
+                        max_length=10,
+                    ),
+                ),
+                ("origin", models.CharField(blank=True, db_index=True, max_length=100)),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalogue.dataset",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["dataset", "key"], name="applications_of_tag")],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("dataset", "item", "key", "member"), name="application_once"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="HiddenTag",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.TextField()),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalogue.dataset",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("dataset", "key"), name="hidden_once")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Retraction",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("member", models.TextField()),
+                ("item", models.TextField()),
+                ("key", models.TextField()),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalogue.dataset",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("dataset", "item", "key", "member"), name="retraction_once"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Member",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("external_id", models.CharField(max_length=255)),
+                ("email", models.EmailField(max_length=254)),
+                ("moderator", models.BooleanField(default=False)),
+                ("blocked", models.BooleanField(default=False)),
+                ("joined_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("sign_outs", models.PositiveIntegerField(default=0)),
+                (
+                    "site",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="members",
+                        to="community.site",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("site", "external_id"), name="site_member_once"
+                    ),
+                    models.UniqueConstraint(fields=("site", "email"), name="site_address_once"),
+                ],
+            },
+        ),
+        migrations.AddConstraint(
+            model_name="trial",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("stopped_at", None)),
+                fields=("dataset", "way"),
+                name="one_trial_a_way",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="trialanswer",
+            constraint=models.UniqueConstraint(fields=("pair", "member"), name="trial_answer_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="trialtag",
+            constraint=models.UniqueConstraint(fields=("trial", "key"), name="trial_tag_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="trialpair",
+            constraint=models.UniqueConstraint(fields=("tag", "item"), name="trial_pair_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="vote",
+            constraint=models.UniqueConstraint(
+                fields=("dataset", "item", "key", "member"), name="vote_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="vote",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("value__in", (-1, 1))), name="vote_is_a_thumb"
+            ),
+        ),
+    ]
