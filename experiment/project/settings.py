@@ -97,7 +97,9 @@ TEMPLATES = [
 ]
 STATIC_URL = "/static/"
 _plotly = Path(getattr(find_spec("plotly"), "origin", "")).parent
-STATICFILES_DIRS = [_assets / "static", ("plotly", _plotly / "package_data")]
+# Not an installed app, which every command would have to import.
+_ninja = Path(getattr(find_spec("ninja"), "origin", "")).parent
+STATICFILES_DIRS = [_assets / "static", ("plotly", _plotly / "package_data"), _ninja / "static"]
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 3600
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
@@ -60,7 +61,12 @@ def candidates_of(study: Study) -> Candidates:
     """Kept for a while, since a participant is waiting."""
     if study.genome is None:
         raise InputError("The seed sets are not chosen yet.")
-    return _kept_candidates(study.corpus.digest, study.genome.digest, json.dumps(study.settings))
+    return kept_candidates(study.corpus, study.genome, study.protocol)
+
+
+def kept_candidates(corpus: Snapshot, genome: Snapshot, protocol: Protocol) -> Candidates:
+    """Opened once in each process, for whoever asks with the same data and protocol."""
+    return _kept_candidates(corpus.digest, genome.digest, json.dumps(asdict(protocol)))
 
 
 @lru_cache(maxsize=2)

@@ -15,6 +15,7 @@ _TABS = {
     "relevance": "Relevance",
     "simulate": "Simulate",
     "site": "Site",
+    "api": "API",
     "sharing": "Sharing",
 }
 

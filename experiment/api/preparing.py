@@ -1,0 +1,60 @@
+"""Which snapshots the API answers from. Estimating relevance is left to a job."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from experiment.api.models import Estimate, Key
+from experiment.catalogue import store
+from experiment.catalogue.models import Snapshot
+from experiment.jobs import queue
+from experiment.jobs.models import Job
+from seeding.progress import Progress
+from seeding.protocol import Protocol
+
+# Or a site's every request would start a failing job again.
+_REST_AFTER_FAILURE = timedelta(minutes=10)
+
+
+class NotReady(Exception):
+    def __init__(self, message: str, seconds: int) -> None:
+        super().__init__(message)
+        self.seconds = seconds
+
+
+def snapshots_for(key: Key) -> tuple[Snapshot, Snapshot]:
+    """The newest corpus that has relevance scores, and those scores."""
+    dataset = key.dataset
+    corpus = dataset.latest_corpus()
+    if imported := dataset.snapshots.filter(kind=Snapshot.Kind.GENOME, basis="").first():
+        return corpus, imported
+    estimates = Estimate.objects.filter(corpus__dataset=dataset).select_related("corpus", "genome")
+    ready = estimates.order_by("corpus").last()
+    if ready is None or ready.corpus != corpus:
+        job = _job_for(key, corpus)
+        if ready is None and job.unfinished:
+            raise NotReady("Relevance is being estimated. Ask again shortly.", 5)
+        if ready is None:
+            raise NotReady(
+                "Relevance could not be estimated. A researcher can see why under Jobs.",
+                _REST_AFTER_FAILURE.seconds,
+            )
+    return ready.corpus, ready.genome
+
+
+def estimate_relevance(*, corpus: int, progress: Progress) -> None:
+    if found := Snapshot.objects.filter(pk=corpus).first():
+        genome = store.relevance_for(found, Protocol(), progress)
+        Estimate.objects.update_or_create(corpus=found, defaults={"genome": genome})
+
+
+def _job_for(key: Key, corpus: Snapshot) -> Job:
+    subject = f"{key.dataset.subject}:api"
+    job = queue.latest(estimate_relevance, subject)
+    since = timezone.now() - _REST_AFTER_FAILURE
+    if job and (job.unfinished or (job.retryable and (job.ended_at or job.due_at) > since)):
+        return job
+    title = f"Estimate relevance in {key.dataset} for the API"
+    return queue.enqueue(
+        estimate_relevance, title=title, subject=subject, owner=key.maker, corpus=corpus.pk
+    )

@@ -1,0 +1,74 @@
+"""Who is let in, and how every refusal is worded: JSON with a `detail` that names the remedy."""
+
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from ninja import NinjaAPI
+from ninja.errors import AuthenticationError, HttpError, ValidationError
+from ninja.security import HttpBearer
+
+from experiment.api import keys
+from experiment.api.batches import IdTaken
+from experiment.api.models import Key
+from experiment.api.preparing import NotReady
+from seeding.errors import InputError
+
+_FAULTS_LISTED = 20
+
+
+class ApiKey(HttpBearer):
+    def __init__(self, scope: str = "") -> None:
+        super().__init__()
+        self.scope = scope
+
+    def authenticate(self, request: HttpRequest, token: str) -> Key | None:
+        key = keys.working_key(token.strip())
+        if key and self.scope and self.scope not in key.scopes:
+            raise HttpError(403, f"This key lacks the scope “{self.scope}”. Make one that has it.")
+        return key
+
+
+def word_refusals(api: NinjaAPI) -> None:
+    @api.exception_handler(AuthenticationError)
+    def no_key(request: HttpRequest, error: Any) -> HttpResponse:
+        detail = (
+            "Send a working key as “Authorization: Bearer KEY”. A key stops working when it is "
+            "revoked or its maker loses access to the data set."
+        )
+        return JsonResponse({"detail": detail}, status=401, headers={"WWW-Authenticate": "Bearer"})
+
+    @api.exception_handler(ValidationError)
+    def invalid(request: HttpRequest, error: Any) -> HttpResponse:
+        faults = [_fault(one) for one in error.errors[:_FAULTS_LISTED]]
+        detail = f"{faults[0]['where']}: {faults[0]['message']}."
+        if more := len(error.errors) - 1:
+            detail += f" And {more:,} more."
+        if request.method == "POST":
+            detail += " Nothing was stored."
+        return JsonResponse({"detail": detail, "errors": faults}, status=422)
+
+    @api.exception_handler(InputError)
+    def refused(request: HttpRequest, error: Any) -> HttpResponse:
+        status = 409 if isinstance(error, IdTaken) else 422
+        return JsonResponse({"detail": str(error)}, status=status)
+
+    @api.exception_handler(RequestDataTooBig)
+    def too_big(request: HttpRequest, error: Any) -> HttpResponse:
+        most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        detail = f"A request may have {most:,} bytes. Split the batch."
+        return JsonResponse({"detail": detail}, status=413)
+
+    @api.exception_handler(NotReady)
+    def not_ready(request: HttpRequest, error: Any) -> HttpResponse:
+        wait = {"Retry-After": str(error.seconds)}
+        return JsonResponse({"detail": str(error)}, status=503, headers=wait)
+
+
+def _fault(error: dict[str, Any]) -> dict[str, str]:
+    # After the part of the request comes the name of our own parameter.
+    source, *path = (part for part in error["loc"] if part not in ("sent", "wanted"))
+    where = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path)
+    message = error["msg"].removeprefix("Value error, ")
+    return {"where": where.removeprefix(".") or source, "message": message}
