@@ -83,8 +83,8 @@ def list_studies(request: KeyedRequest) -> dict[str, Any]:
 def get_published_applications(
     request: KeyedRequest, study: int, wanted: Query[schemas.PageWanted]
 ) -> dict[str, Any]:
-    """Empty unless the study is published. When its `revision` or `published_at` changes, fetch
-    every page again and drop what is no longer listed: someone may have withdrawn."""
+    """Empty unless the study is published. When `revision`, `published_at` or `total` changes,
+    fetch every page again and drop what is no longer listed: someone may have withdrawn."""
     found = _studies(request.auth).filter(pk=study).first()
     if found is None:
         raise HttpError(404, "This key has no such study. Choose one from /studies.")

@@ -1,7 +1,7 @@
 """Seed tags and tasks: a snapshot's rankings, less what the community has done since."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from random import Random
 from typing import Any
@@ -109,11 +109,13 @@ def _with_items(
         applied = set(live.values_list("key", "item").distinct())
         for key, (tag, score, filled) in some.items():
             offers = candidates.offers(tag)
-            order = outlook(prospects[tag], {}, {}, _PROTOCOL).items if prospects else offers
-            lacking = (item for item in order if (key, item) not in applied)
+            lacking = [item for item in offers if (key, item) not in applied]
+            if prospects:
+                left = [entry for entry in prospects[tag].items if (key, entry[0]) not in applied]
+                lacking = outlook(replace(prospects[tag], items=left), {}, {}, _PROTOCOL).items
             if items := [
                 schemas.Offer(item=item, title=titles[item], relevance=round(offers[item], 3))
-                for item in islice(lacking, _PROTOCOL.items_per_page)
+                for item in lacking[: _PROTOCOL.items_per_page]
             ]:
                 yield schemas.SeedTag(
                     tag=folksonomy.tags[tag], score=score, filled=filled, items=items

@@ -1,0 +1,89 @@
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
+import pytest
+from django.db import connection
+
+from experiment.api.models import Batch
+from experiment.community.models import Activity, Application
+from experiment.community.tagging import apply_tags
+
+VIEW = {"tag": "Film  Noir", "event": "view", "time": "2024-05-01T23:30:00-02:00", "member": 7}
+
+
+def test_events_count_once_by_utc_day_and_an_id_keeps_its_content(site):
+    events = [VIEW, VIEW | {"tag": "film noir", "count": 4}, VIEW | {"event": "up", "member": None}]
+    first = site.post("events", {"batch": "a", "events": events}).json()
+    assert first == {"batch": "a", "repeated": False, "entries": 3, "counted": 6}
+    reordered = [dict(reversed(event.items())) for event in events]
+    again = site.post("events", {"events": reordered, "batch": "a"})
+    assert again.json() == first | {"repeated": True}
+    assert site.post("events", {"batch": "a", "events": [VIEW]}).status_code == 409
+    site.post("events", {"batch": "b", "events": [VIEW]})
+
+    assert {(str(a.day), a.key, a.kind, a.member, a.count) for a in Activity.objects.all()} == {
+        ("2024-05-02", "film noir", "view", "7", 6),
+        ("2024-05-02", "film noir", "up", "", 1),
+    }
+
+
+@pytest.mark.django_db(transaction=True)
+def test_simultaneous_twins_count_once(site):
+    together = Barrier(4)
+
+    def send(_):
+        together.wait()
+        try:
+            return site.post("events", {"batch": "a", "events": [VIEW] * 200}).json()["repeated"]
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(4) as pool:
+        assert sorted(pool.map(send, range(4))) == [False, True, True, True]
+    assert Activity.objects.get().count == 200
+
+
+def test_a_bad_entry_is_named_and_nothing_is_stored(site):
+    faults = [
+        ("tag", " "),
+        ("tag", "a\0b"),
+        ("tag", "\ud800"),
+        ("tag", "x" * 201),
+        ("event", "hover"),
+        ("time", "yesterday"),
+        ("time", "2999-01-01T00:00:00"),
+        ("time", "0001-01-01T00:00:00+05:00"),
+        ("count", 0),
+        ("count", 2**70),
+        ("user", "7"),
+    ]
+    for field, value in faults:
+        refusal = site.post("events", {"batch": "a", "events": [VIEW, VIEW | {field: value}]})
+        assert refusal.status_code == 422
+        assert [fault["where"] for fault in refusal.json()["errors"]] == [f"events[1].{field}"]
+
+    assert "10000" in site.post("events", {"batch": "a", "events": [VIEW] * 10_001}).text
+    assert site.post("events", " " * 3_000_000).status_code == 413
+    assert site.post("events", "{").status_code == 400
+    for body in ("[]", "null", "", {"events": []}):
+        assert site.post("events", body).status_code == 422
+    assert not Activity.objects.exists()
+    assert not Batch.objects.exists()
+
+
+def test_applications_are_added_and_taken_back(site, dataset):
+    mine = {"member": "ann", "item": "1", "tag": "Heist"}
+    other, studied = mine | {"member": "bo"}, mine | {"member": "cy"}
+    apply_tags(dataset.pk, [("cy", "1", "heist", None)], Application.Source.STUDY)
+    added = {"batch": "a", "applications": [mine, mine, other | {"time": 1_700_000_000}]}
+    assert site.post("applications", added).json()["counted"] == 2
+    assert Application.objects.get(member="bo").time.year == 2023
+
+    removal = {"batch": "a", "applications": [mine | {"tag": "HEIST"}, studied]}
+    assert site.post("applications/removals", removal).json()["counted"] == 1
+    site.post("applications", added)  # a late retry does not bring it back
+    assert set(Application.objects.values_list("member", flat=True)) == {"bo", "cy"}
+
+    site.post("applications", {"batch": "b", "applications": [mine]})
+    site.post("applications/removals", removal)  # nor does one undo what came after
+    assert Application.objects.count() == 3
