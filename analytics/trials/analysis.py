@@ -1,0 +1,121 @@
+"""A trial's results, as values that can be stored."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import UTC, date, datetime, timedelta
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from analytics.trials import gains
+from experiment.catalogue import store
+from experiment.community import activity, history
+from experiment.community.models import Trial, TrialAnswer, TrialTag
+from experiment.community.trials.answering import GRACE
+from experiment.community.trials.offers import weeks_begun
+from seeding import persistence
+from seeding.errors import InputError
+
+WINDOW_DAYS = (7, 14, 30, 90)
+
+
+def analyse(trial: Trial, now: datetime) -> dict[str, Any]:
+    if not (trial.corpus and trial.started_at):
+        raise InputError("The trial has not begun.")
+    rng, last = np.random.default_rng(trial.seed), trial.stopped_at or now
+    tags = trial.tags.all()
+    if trial.way == Trial.Way.WEEK:
+        tags = tags.filter(place__lt=weeks_begun(trial, last))
+    folksonomy = store.open_corpus(trial.corpus).folksonomy
+    made = gains.applications_during(trial, last + GRACE)
+    rows = gains.tag_rows(list(tags), made, folksonomy)
+    seeded, control = ([row for row in rows if row["seeded"] is side] for side in (True, False))
+    pairs_missing = max(gains.LEAST_PAIRS - len(control), 0)
+    testable = not pairs_missing and any(row["applications"] for row in rows)
+
+    first_day, last_day, today = (t.astimezone(UTC).date() for t in (trial.started_at, last, now))
+    activity.flush()
+    events = persistence.events_of(
+        history.activity_frame(trial.dataset, first_day - timedelta(max(WINDOW_DAYS))),
+        history.applications_frame(trial.dataset),
+    )
+    keys = [[row["key"] for row in side] for side in (seeded, control) if side]
+    windows = [persistence.Windows.around(first_day, last_day, days) for days in WINDOW_DAYS]
+    days_missing = [(one.after - today).days + one.days for one in windows]
+    complete = [one for one, missing in zip(windows, days_missing, strict=True) if missing <= 0]
+    return {
+        "simulated": False,
+        "provenance": trial.provenance,
+        "stopped": bool(trial.stopped_at),
+        "tags": rows,
+        "arms": [gains.arm(side, made, folksonomy, rng) for side in (seeded, control) if side],
+        "tests": gains.paired_tests(rows, rng) if testable else [],
+        "pairs_missing": pairs_missing,
+        "exposure": _exposure(events, keys, first_day, last_day),
+        "days_missing": max(days_missing[0], 0),
+        "lasting": _lasting(trial, events, keys, folksonomy.keys, complete, rng),
+    }
+
+
+def _exposure(
+    events: pd.DataFrame, keys: list[list[str]], first: date, last: date
+) -> dict[str, list[int]]:
+    """For each kind: the seeded tags' prompted count, then each arm's unprompted one."""
+
+    def total(kind: str, prompted: bool, side: list[str]) -> int:
+        own = events[(events["kind"] == kind) & (events["prompted"] == prompted)]
+        return int(persistence.totals(own, side, first, last + timedelta(1)).sum())
+
+    return {
+        kind: [total(kind, True, keys[0]), *(total(kind, False, side) for side in keys)]
+        for kind in persistence.MEASURES
+    }
+
+
+def _lasting(
+    trial: Trial,
+    events: pd.DataFrame,
+    keys: list[list[str]],
+    vocabulary: Sequence[str],
+    complete: Sequence[persistence.Windows],
+    rng: np.random.Generator,
+) -> list[dict[str, Any]]:
+    answers = TrialAnswer.objects.filter(pair__tag__trial=trial)
+    answerers = set(answers.values_list("member", flat=True))
+    events = events[~events["prompted"]]
+    crowds = {"everyone": events}
+    if answerers:
+        crowds["others"] = events[~events["member"].isin(answerers)]
+    found = []
+    for windows in complete:
+        controls = keys[1] if trial.randomised else _matches(trial, events, keys[0], vocabulary, windows, rng)
+        for among, crowd in crowds.items():
+            for kind in persistence.MEASURES:
+                own = crowd[crowd["kind"] == kind]
+                treated, control = (
+                    persistence.count_in(own, side, windows) for side in (keys[0], controls)
+                )
+                each = len(control) // len(treated)
+                contrast = persistence.contrast(treated, control.reshape(len(treated), each, 2), rng)
+                found.append({"among": among, "days": windows.days, "kind": kind} | asdict(contrast))
+    return found
+
+
+def _matches(
+    trial: Trial,
+    events: pd.DataFrame,
+    seeded: list[str],
+    vocabulary: Sequence[str],
+    windows: persistence.Windows,
+    rng: np.random.Generator,
+) -> list[str]:
+    """Stand-ins for a control: each seeded tag's nearest in earlier use that no trial seeded."""
+    ever = TrialTag.objects.filter(trial__dataset=trial.dataset_id, seeded=True)
+    others = sorted(set(vocabulary) - set(ever.values_list("key", flat=True)))
+    kinds = [events[events["kind"] == kind] for kind in persistence.MEASURES]
+    own, theirs = (
+        np.column_stack([persistence.count_in(kind, side, windows)[:, 0] for kind in kinds])
+        for side in (seeded, others)
+    )
+    return [others[place] for place in persistence.match(own, theirs, rng).flat]
