@@ -60,7 +60,7 @@ def page_context(analysis: Analysis, result: Result, link: Callable[[str], str])
         "sections": SECTIONS,
         "gain": number(result["gain"], "+.4f"),
         "any_loss": any((arm["gain"] or 0) < 0 for arm in arms_of(result)),
-        "tables": {name: _shown(name, sheet, link) for name, sheet in sheets.items()},
+        "tables": {name: shown(name, sheet, link) for name, sheet in sheets.items()},
         "figures": {name: chart for name, chart in figures.items() if chart},
         "questions": questions,
         "likert": answers.LIKERT,
@@ -68,7 +68,7 @@ def page_context(analysis: Analysis, result: Result, link: Callable[[str], str])
     }
 
 
-def _shown(name: str, sheet: Sheet, link: Callable[[str], str]) -> dict[str, Any]:
+def shown(name: str, sheet: Sheet, link: Callable[[str], str]) -> dict[str, Any]:
     words = [style == TEXT for style in sheet.columns.values()]
     return {
         "sheet": sheet,

@@ -2,9 +2,10 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import URLPattern
 
-from analytics.admin import explorer, export, health, monitor, planning, results
+from analytics.admin import explorer, export, health, monitor, planning, results, trials
 from analytics.models import Analysis
 from experiment.catalogue.models import Dataset
+from experiment.community.trials.page import stop_trial, trials_page
 from experiment.studies.models import Study
 from experiment.workbench.model_admin import PagesAdmin
 from experiment.workbench.pages import page_about
@@ -20,6 +21,9 @@ class AnalysisAdmin(PagesAdmin):
             page_about(Dataset, "dataset/<int:pk>/tags/", "tags", explorer.tags),
             page_about(Dataset, "dataset/<int:pk>/tags/<int:place>/", "tag", explorer.tag),
             page_about(Dataset, "dataset/<int:pk>/simulate/", "simulate", planning.simulate),
+            page_about(Dataset, "dataset/<int:pk>/trials/", "trials", trials_page),
+            page_about(Dataset, "dataset/<int:pk>/trials/<int:number>/", "trial", trials.report),
+            page_about(Dataset, "dataset/<int:pk>/stop/<int:number>/", "stop_trial", stop_trial),
             page_about(Study, "study/<int:pk>/", "results", results.results),
             page_about(Study, "study/<int:pk>/monitor/", "monitor", monitor.live),
             page_about(Study, "study/<int:pk>/export/", "export", export.export),

@@ -13,7 +13,7 @@ def _scatter(row: int, dots: int) -> list[float]:
     return [round(row + (n * _GOLDEN % 1 - 0.5) * 0.45, 3) for n in range(dots)]
 
 
-def _bars(result: Result, arms: list[Arm], interval: str, title: str, absent: str) -> Figure:
+def bars(result: Result, arms: list[Arm], interval: str, title: str, absent: str) -> Figure:
     def reach(end: int) -> list[float | None]:
         return [abs(arm[interval][end] - arm["gain"]) if arm[interval] else None for arm in arms]
 
@@ -31,7 +31,7 @@ def _bars(result: Result, arms: list[Arm], interval: str, title: str, absent: st
 
 
 def gain(result: Result) -> Figure:
-    return _bars(result, arms_of(result), "gain_interval", "Gain, bits", "no answers")
+    return bars(result, arms_of(result), "gain_interval", "Gain, bits", "no answers")
 
 
 def equal_numbers(result: Result) -> Figure | None:
@@ -45,7 +45,7 @@ def equal_numbers(result: Result) -> Figure | None:
         for arm in arms_of(result)
     ]
     whom = "with history" if last["among"] == "history" else "people"
-    return _bars(result, arms, "interval", f"Gain of {last['people']:,} {whom}, bits", "too few")
+    return bars(result, arms, "interval", f"Gain of {last['people']:,} {whom}, bits", "too few")
 
 
 def recovery(result: Result) -> Figure | None:

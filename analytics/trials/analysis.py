@@ -17,7 +17,7 @@ from experiment.community.trials.offers import weeks_begun
 from seeding import persistence
 from seeding.errors import InputError
 
-WINDOW_DAYS = (7, 14, 30, 90)
+WINDOW_DAYS = (7, 14, 28, 68)
 
 
 def analyse(trial: Trial, now: datetime) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import pandas as pd
 from django.db.models import Count, Q
 from scipy.stats import permutation_test
 
+from experiment.community.history import blocked_members
 from experiment.community.models import Application, Trial, TrialPair, TrialTag
 from seeding import inference
 from seeding.folksonomy import Folksonomy
@@ -24,7 +25,7 @@ def applications_during(trial: Trial, end: datetime) -> pd.DataFrame:
         dataset=trial.dataset_id,
         key__in=trial.tags.values("key"),
         time__range=(trial.started_at, end),
-    ).exclude(source=Application.Source.STUDY)
+    ).exclude(Q(source=Application.Source.STUDY) | Q(member__in=blocked_members(trial.dataset)))
     columns = ["member", "item", "tag", "key", "source"]
     return pd.DataFrame(list(rows.order_by("time", "pk").values_list(*columns)), columns=columns)
 

@@ -16,6 +16,7 @@ _TABS = {
     "simulate": "Simulate",
     "site": "Site",
     "api": "API",
+    "trials": "Trials",
     "sharing": "Sharing",
 }
 
