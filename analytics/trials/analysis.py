@@ -89,7 +89,11 @@ def _lasting(
         crowds["others"] = events[~events["member"].isin(answerers)]
     found = []
     for windows in complete:
-        controls = keys[1] if trial.randomised else _matches(trial, events, keys[0], vocabulary, windows, rng)
+        controls = (
+            keys[1]
+            if trial.randomised
+            else _matches(trial, events, keys[0], vocabulary, windows, rng)
+        )
         for among, crowd in crowds.items():
             for kind in persistence.MEASURES:
                 own = crowd[crowd["kind"] == kind]
@@ -97,8 +101,12 @@ def _lasting(
                     persistence.count_in(own, side, windows) for side in (keys[0], controls)
                 )
                 each = len(control) // len(treated)
-                contrast = persistence.contrast(treated, control.reshape(len(treated), each, 2), rng)
-                found.append({"among": among, "days": windows.days, "kind": kind} | asdict(contrast))
+                contrast = persistence.contrast(
+                    treated, control.reshape(len(treated), each, 2), rng
+                )
+                found.append(
+                    {"among": among, "days": windows.days, "kind": kind} | asdict(contrast)
+                )
     return found
 
 

@@ -28,7 +28,9 @@ def report_trial(*, trial: int, progress: Progress) -> tuple[str, Result]:
 def page_context(trial: Trial, result: Result) -> dict[str, Any]:
     arms = [
         arm | {"label": label, "strategy": colour}
-        for arm, label, colour in zip(result["arms"], ARMS, (trial.strategy, "baseline"), strict=False)
+        for arm, label, colour in zip(
+            result["arms"], ARMS, (trial.strategy, "baseline"), strict=False
+        )
     ]
     figures = {}
     if any(arm["applications"] for arm in arms):

@@ -5,7 +5,11 @@ from analytics.tables import P_VALUE, TEXT, Result, Sheet, share
 ARMS = ("Seeded", "Control")
 _BITS = "+.5f"
 _KINDS = {"view": "Views", "click": "Clicks", "search": "Searches", "application": "Applications"}
-_TESTED = {"applications": "Applications", "covered": "Ideal items newly tagged", "gain": "Gain, bits"}
+_TESTED = {
+    "applications": "Applications",
+    "covered": "Ideal items newly tagged",
+    "gain": "Gain, bits",
+}
 
 
 def trial_sheets(result: Result) -> dict[str, Sheet]:
@@ -133,7 +137,8 @@ def _lasting(result: Result, among: str, title: str) -> Sheet:
         "Unprompted use in equal windows, one ending as the trial began and one starting three "
         "days after it stopped. The effect is how far the seeded tags' growth exceeds the "
         "control's. Trust p, a bootstrap over tags, before the paper's chi-squared test."
-        + " The control here is matched on earlier use, not randomised." * (len(result["arms"]) == 1),
+        + " The control here is matched on earlier use, not randomised."
+        * (len(result["arms"]) == 1),
         why,
     )
 

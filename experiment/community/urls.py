@@ -16,6 +16,7 @@ _pages = [
     path("sign-in/", signing_in.sign_in, name="site_sign_in"),
     path("welcome/<token>", signing_in.enter, name="site_enter"),
     path("sign-out/", signing_in.sign_out, name="site_sign_out"),
+    path("", include("experiment.community.trials.urls")),
     path("moderate/", moderating.moderate, name="site_moderate"),
 ]
 urlpatterns = [path("site/<slug:slug>/", include(_pages))]

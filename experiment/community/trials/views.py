@@ -73,11 +73,11 @@ def _record(visit: Visit, way: str, fits: Mapping[str, bool | None]) -> None:
 def _refused(visit: Visit, error: InputError, back: str) -> HttpResponse:
     allowed = visit.member and not visit.member.blocked
     status = 429 if isinstance(error, TooOften) else 409 if allowed else 403
-    # Offering the same post again keeps the ticks of someone who must wait or sign in.
+    # Offering the same post again keeps the ticks of someone who must wait.
     again = [
         (name, value)
         for name in ("tag", "reply", "shown", "ticks")
         for value in visit.request.POST.getlist(name)
-        if status == 429 or not visit.member
+        if status == 429
     ]
     return visit.render("trials/refused", (), status, reason=str(error), back=back, again=again)

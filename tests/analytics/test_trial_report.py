@@ -1,0 +1,95 @@
+from datetime import timedelta
+
+import numpy as np
+import pandas as pd
+import pytest
+from django.utils import timezone
+
+from analytics.trials.analysis import analyse
+from analytics.trials.gains import paired_tests
+from analytics.trials.sheets import trial_sheets
+from experiment.community import activity
+from experiment.community.models import Trial
+from experiment.community.tagging import apply_tags
+from experiment.community.trials import answering, control
+from experiment.workbench.pages import page_url
+from seeding.folksonomy import build_folksonomy
+from seeding.information import entropies
+from tests.fixtures import sample
+from tests.trials import begin, live_site, work  # noqa: F401
+
+
+def test_gain_and_coverage_follow_the_answers(site, admin_client):
+    trial, added = begin(site, "prompt", size=6), []
+    for n, tag in enumerate(trial.tags.filter(seeded=True)):
+        items = tag.pairs.filter(rank__lt=2).values_list("item", flat=True)
+        answering.record(site.pk, "prompt", tag.pk, f"new{n}", dict.fromkeys(items, True))
+        added += [{"member": f"new{n}", "item": item, "tag": tag.tag} for item in items]
+    unseeded = trial.tags.filter(seeded=False)[0]
+    item = unseeded.pairs.get(rank=0).item
+    apply_tags(site.pk, [("own", item, unseeded.tag, None)], "site")
+    apply_tags(site.pk, [("published", item, unseeded.tag, None)], "study")
+
+    url = page_url(site.dataset, "trial", trial.pk)
+    admin_client.get(url)
+    work()
+    page = admin_client.get(url)
+
+    result, before = page.context["result"], sample().folksonomy
+    after, _ = build_folksonomy(pd.concat([before.to_frame(), pd.DataFrame(added)]))
+    seeded, unprompted = result["arms"]
+    assert seeded["gain"] == pytest.approx(
+        entropies(after).efficiency - entropies(before).efficiency
+    )
+    assert (seeded["covered"], seeded["prompted"], unprompted["applications"]) == (12, 12, 1)
+    assert result["tests"][0]["p"] == pytest.approx(2 / 2**6)
+    assert result["exposure"]["application"] == [12, 0, 1]
+    assert "Once it stops, the first result takes 10 more days." in page.text
+    assert "Seeded,6,6,12,12," in admin_client.get(url + "?file=gains.csv").text
+    assert admin_client.get(url + "?file=gains.exe").status_code == 404
+
+
+def test_too_little_data_gets_sentences(site):
+    trial = begin(site, "week", size=8)
+    control.stop(trial)
+    trial.refresh_from_db()
+
+    sheets = trial_sheets(analyse(trial, timezone.now() + timedelta(4)))
+
+    assert [name for name, sheet in sheets.items() if sheet.values] == ["tags"]
+    assert sheets["tests"].empty == "A test needs 6 pairs of tags, and the trial has used 1."
+    assert "6 more days" in sheets["lasting"].empty
+
+
+@pytest.mark.parametrize("randomised", [True, False])
+def test_a_lasting_rise_is_found_only_in_unprompted_use(site, randomised):
+    trial, now = begin(site, "cloud", size=8, randomised=randomised), timezone.now()
+    Trial.objects.update(started_at=now - timedelta(20), stopped_at=now - timedelta(10))
+    trial.refresh_from_db()
+    before, after = ((now - timedelta(days)).date() for days in (22, 5))
+    seeded, counts = set(trial.tags.filter(seeded=True).values_list("key", flat=True)), {}
+    for key in sample().folksonomy.keys:
+        for kind in ("click", "view"):
+            counts[before, key, kind, "", False] = counts[after, key, kind, "", False] = 20
+        if key in seeded:
+            counts[after, key, "click", "", False] = 60
+            counts[after, key, "view", "", True] = 500
+    activity.add(site.pk, counts)
+
+    result = analyse(trial, now)
+
+    found = {row["kind"]: row for row in result["lasting"]}
+    assert {row["days"] for row in result["lasting"]} == {7}
+    assert found["click"]["effect"] == pytest.approx(2, abs=0.02)
+    assert found["click"]["p"] < 0.01
+    assert found["view"]["effect"] == pytest.approx(0)
+    assert trial_sheets(result)["lasting"].rows[1][-1] == "Needs 20 more events."
+
+
+def test_the_paired_test_seldom_finds_an_effect_where_there_is_none():
+    rng, found = np.random.default_rng(1), 0
+    for _ in range(200):
+        counts = rng.poisson(rng.lognormal(1, 1.5, 16))
+        rows = [{"applications": n, "covered": n, "gain": n / 100} for n in counts]
+        found += paired_tests(rows, rng)[0]["p"] < 0.05
+    assert found <= 15
