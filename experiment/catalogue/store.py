@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from django.conf import settings
-from django.db.models import ProtectedError
+from django.db.models import ProtectedError, RestrictedError
 from filelock import FileLock
 
 from experiment.catalogue.models import Dataset, Snapshot
@@ -78,9 +78,9 @@ def delete_dataset(dataset: Dataset) -> None:
 
 
 def remove_unused(snapshots: Iterable[Snapshot]) -> None:
-    """Those of them that no study pins."""
+    """Those of them that no study or trial pins."""
     for one in snapshots:
-        with suppress(ProtectedError):
+        with suppress(ProtectedError, RestrictedError):
             one.delete()
             _remove_arrays({one.digest})
 
