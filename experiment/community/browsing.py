@@ -9,7 +9,8 @@ from itertools import chain
 
 from django.db.models import Count, Min, QuerySet
 
-from experiment.community.imported import import_of
+from experiment.catalogue.models import Dataset
+from experiment.community.imported import import_of, titles_of
 from experiment.community.models import Application, HiddenTag, Member, Retraction, Vote
 
 
@@ -24,9 +25,9 @@ class ShownTag:
 class Shelf:
     """One request's view of a data set. Blocked members' live tags and thumbs are left out."""
 
-    def __init__(self, dataset_id: int) -> None:
-        self.dataset_id = dataset_id
-        self.imported = import_of(dataset_id)
+    def __init__(self, dataset: Dataset) -> None:
+        self.dataset_id = dataset.pk
+        self.imported, self.titles = import_of(dataset.pk), titles_of(dataset)
 
     @cached_property
     def hidden(self) -> set[str]:
@@ -65,18 +66,17 @@ class Shelf:
 
     def items(self, containing: str = "") -> Iterator[str]:
         """Ids of those whose title and year hold every word, the most popular first."""
-        titles = self.imported.titles
         words = sorted((word.strip("()") for word in containing.split()), key=len, reverse=True)
         longest, *others = words or [""]
         return (
             item
-            for item, title in titles.items()
+            for item, title in self.titles.items()
             if longest in title and all(word in title for word in others)
         )
 
     def items_with(self, key: str) -> list[tuple[str, int]]:
         counts = Counter(self.imported.items_with(key)) + self._changes("item", key=key)
-        return [pair for pair in counts.most_common() if pair[0] in self.imported.titles]
+        return [pair for pair in counts.most_common() if pair[0] in self.titles]
 
     def tags_on(self, item: str) -> list[tuple[str, int]]:
         """The most applied first and, among equals, those applied since the import."""

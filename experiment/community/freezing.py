@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from experiment.catalogue.models import Dataset, Item, Snapshot
 from experiment.community import activity, history
-from experiment.community.models import Application
+from experiment.community.models import Application, Retraction
 from experiment.jobs import queue
 from experiment.jobs.models import Job
 from experiment.workbench.pages import page_url
@@ -68,7 +68,8 @@ def _tagging(dataset: Dataset) -> str:
     # Rows are only added and deleted, and ids are never used again.
     rows = Application.objects.filter(dataset=dataset).aggregate(n=Count("id"), ids=Sum("id"))
     left_out = sorted(history.hidden_keys(dataset)), sorted(history.blocked_members(dataset))
-    state = rows["n"], rows["ids"], *left_out
+    removed = sorted(Retraction.objects.filter(dataset=dataset).values_list("id", flat=True))
+    state = rows["n"], rows["ids"], *left_out, removed
     return sha256(repr(state).encode()).hexdigest() if any(state) else ""
 
 

@@ -11,7 +11,7 @@ from django.db.models import Case, Count, QuerySet, Sum, Value, When
 from django.db.models.functions import TruncDate
 
 from experiment.catalogue.models import Dataset, Snapshot
-from experiment.community.models import Activity, Application, HiddenTag, Member, Vote
+from experiment.community.models import Activity, Application, HiddenTag, Member, Retraction, Vote
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -77,6 +77,9 @@ def applications_frame(dataset: Dataset) -> "pd.DataFrame":
     # Applying again what one applied before the import is no new application.
     hidden = np.isin(folksonomy.tag, folksonomy.tag_positions(hidden_keys(dataset)))
     imported = imported[~hidden & ~imported["member"].isin(list(blocked_members(dataset)))]
+    removed = set(Retraction.objects.filter(dataset=dataset).values_list("member", "item", "key"))
+    theirs = imported[imported["member"].isin({member for member, _, _ in removed})]
+    imported = imported.drop(theirs.index[[one in removed for one in _identities(theirs)]])
     theirs = imported[imported["member"].isin(set(live["member"]) - {""})]
     earlier = set(_identities(theirs))
     live = live[np.array([one not in earlier for one in _identities(live)], dtype=bool)]

@@ -4,7 +4,7 @@ from functools import lru_cache
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from experiment.catalogue.models import Dataset, Snapshot
+from experiment.catalogue.models import Dataset, Item, Snapshot
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -30,11 +30,6 @@ class Imported:
         counts = zip(keys, folksonomy.tag_applications.tolist(), strict=True)
         # By key, the most applied first.
         self.applications: dict[str, int] = dict(sorted(counts, key=lambda pair: -pair[1]))
-        shown = corpus.items[corpus.items["showable"]]
-        shown = shown.sort_values("popularity", ascending=False, kind="stable")
-        names = (shown["title"] + " " + shown["year"]).tolist()
-        # By id, the most popular first, in the form that searches match.
-        self.titles: dict[str, str] = dict(zip(shown.index, map(str.casefold, names), strict=True))
 
     def has_member(self, member: str) -> bool:
         return member in self._members
@@ -67,6 +62,20 @@ def _read(digest: str) -> Imported:
     from experiment.catalogue import store
 
     return Imported(store.open_corpus(Snapshot(digest=digest)))
+
+
+def titles_of(dataset: Dataset) -> dict[str, str]:
+    """By id, the most popular first, in the form that searches match."""
+    with _reading:
+        return _titles(dataset.pk, dataset.imported_at, dataset.summary.get("frozen_at"))
+
+
+@lru_cache(maxsize=8)
+def _titles(dataset_id: int, *version: object) -> dict[str, str]:
+    """Read again after a freeze, which can bring new items."""
+    items = Item.objects.filter(dataset=dataset_id).order_by("-popularity", "pk")
+    rows = items.values_list("external_id", "title", "year")
+    return {item: f"{title} {year}".casefold() for item, title, year in rows}
 
 
 def _row(counts: "csr_array", place: int | None, names: list[str]) -> dict[str, int]:

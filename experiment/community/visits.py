@@ -28,7 +28,7 @@ class Visit:
 
     @cached_property
     def shelf(self) -> Shelf:
-        return Shelf(self.site.pk)
+        return Shelf(self.site.dataset)
 
     @property
     def member_id(self) -> str:

@@ -1,0 +1,84 @@
+"""The tagging site at ml-25m's shape, on `serve`'s defaults: `python -m benchmarks.site`.
+
+One signed-in member asks for one page after another. Items and tags are drawn from the same long
+tails as the data, so the heaviest come up most. The site has 50,000 live applications as well.
+"""
+
+import os
+import time
+from collections.abc import Iterable
+from contextlib import closing
+from http.client import HTTPConnection
+from tempfile import TemporaryDirectory
+from urllib.parse import quote
+
+import django
+import numpy as np
+
+from benchmarks.generated import MEMBERS, MOVIES, TAGS, long_tail, write_release
+from benchmarks.measuring import show
+from tests.installation import Installation
+
+REQUESTS, LIVE = 200, 50_000
+BROWSER = "Mozilla/5.0 (X11; Linux x86_64; rv:128.0) Gecko/20100101 Firefox/128.0"
+
+
+def open_site(rng: np.random.Generator) -> str:
+    """Gives a member's cookie."""
+    from django.http import HttpResponse
+
+    from experiment.catalogue.models import Dataset
+    from experiment.community import members, tagging, visitors
+    from experiment.community.models import Site
+
+    site = Site.objects.create(dataset=Dataset.named("big"), slug="big", title="Big", enabled=True)
+    tails = [(MEMBERS, 1.2), (MOVIES, 0.9), (TAGS, 1.1)]
+    drawn = zip(*(long_tail(rng, kinds, LIVE, slope) for kinds, slope in tails), strict=True)
+    tagging.apply_tags(site.pk, [(f"m{m}", str(i), f"tag {t}", None) for m, i, t in drawn], "site")
+    visitors.remember(response := HttpResponse(), members.add_member(site, "a@b.org", "1", False))
+    return response.cookies.output(attrs=["none"], header="").strip()
+
+
+def main(tagseed: Installation) -> None:
+    tagseed.json("import_dataset", write_release(tagseed.folder / "release"), "--name=big")
+    os.environ.update(tagseed.env, DJANGO_SETTINGS_MODULE="experiment.project.settings")
+    django.setup()
+    rng = np.random.default_rng(1)
+    headers = {"Cookie": open_site(rng), "User-Agent": BROWSER}
+    tagseed.serve()
+
+    tags = [f"tag {tag}" for tag in long_tail(rng, TAGS, REQUESTS, 1.1)]
+    movies = long_tail(rng, MOVIES, REQUESTS, 0.9)
+    names = [*tags[::2], *(f"Film {movie}" for movie in movies[::2])]
+    pages = {
+        "home": [""] * REQUESTS,
+        "item": [f"items/{movie}/" for movie in movies],
+        "tag": [f"tag/?tag={quote(tag)}" for tag in tags],
+        "list of items": [f"items/?page={page}" for page in rng.integers(1, 50, REQUESTS)],
+        "list of tags": [f"tags/?page={page}" for page in rng.integers(1, 50, REQUESTS)],
+        "search": [f"search/?q={quote(name)}" for name in names],
+        # Every generated tag begins alike, so a short prefix matches them all: the worst case.
+        "autocomplete": [
+            f"suggest/?titles&q={quote(name[: rng.integers(1, len(name) + 1)])}" for name in names
+        ],
+    }
+    with closing(HTTPConnection("127.0.0.1", tagseed.port, timeout=120)) as server:
+
+        def waits(paths: Iterable[str]) -> Iterable[float]:
+            for path in paths:
+                start = time.perf_counter()
+                server.request("GET", f"/site/big/{path}", headers=headers)
+                response = server.getresponse()
+                response.read()
+                assert response.status in (200, 404), path  # the rarest tags were never applied
+                yield 1000 * (time.perf_counter() - start)
+
+        show("first page after starting, which reads the import", f"{sum(waits([''])):.0f} ms")
+        for name, paths in pages.items():
+            median, slow = np.quantile(list(waits(paths)), [0.5, 0.95])
+            show(f"{name}: median, 95th percentile", f"{median:.0f}, {slow:.0f} ms")
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as folder, Installation(folder) as installation:
+        main(installation)
