@@ -98,6 +98,6 @@ class Shelf:
         """Applications added since the import, less those removed from it."""
         added = self.applications.filter(**where).order_by(by)
         removed = Retraction.objects.filter(dataset=self.dataset_id, **where)
-        changes = Counter(dict(added.values_list(by).annotate(Count("*"))))
+        changes = Counter(dict(added.values_list(by).annotate(total=Count("*"))))
         changes.subtract(removed.values_list(by, flat=True))
         return changes

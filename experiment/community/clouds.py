@@ -45,7 +45,7 @@ def sized(tags: list[ShownTag]) -> list[CloudTag]:
 
 def with_thumbs(shelf: Shelf, item: str, member: str, tags: list[ShownTag]) -> list[CloudTag]:
     votes = shelf.votes.filter(item=item)
-    tallies = votes.values_list("key", "value").annotate(Count("*"))
+    tallies = votes.values_list("key", "value").annotate(total=Count("*"))
     thumbs = Counter({(key, value): count for key, value, count in tallies})
     own = dict(votes.filter(member=member).values_list("key", "value")) if member else {}
     cloud = sized(tags)
