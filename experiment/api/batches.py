@@ -1,19 +1,23 @@
 """Writing a batch: all of it or none, and only once."""
 
 from collections import Counter
-from collections.abc import Callable
-from datetime import date
+from collections.abc import Callable, Sequence
 from hashlib import sha256
+from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from experiment.api import schemas
 from experiment.api.models import Batch
 from experiment.community import activity
-from experiment.community.models import Application
+from experiment.community.imported import import_of
+from experiment.community.models import Application, Retraction
 from experiment.community.tagging import apply_tags
 from seeding.errors import InputError
 from seeding.folksonomy import tag_key
+
+Triple = tuple[str, str, str]  # member, item, key
 
 _AT_ONCE = 500  # well within SQLite's limit on a statement's parameters
 
@@ -23,7 +27,7 @@ class IdTaken(InputError):
 
 
 def count_events(dataset: int, sent: schemas.Events) -> schemas.Receipt:
-    counts: Counter[tuple[date, str, str, str, bool]] = Counter()
+    counts: Counter[activity.Cell] = Counter()
     for one in sent.events:
         cell = one.time.date(), tag_key(one.tag), one.event.value, one.member or "", one.prompted
         counts[cell] += one.count
@@ -37,29 +41,56 @@ def count_events(dataset: int, sent: schemas.Events) -> schemas.Receipt:
 
 def add_applications(dataset: int, sent: schemas.Applications) -> schemas.Receipt:
     rows = [(one.member, one.item, one.tag, one.time) for one in sent.applications]
+    triples = _triples(sent.applications)
+    # Before the transaction, as opening a large import must not hold up other writers.
+    imported = _in_import(dataset, triples)
 
     def write() -> int:
-        return apply_tags(dataset, rows, Application.Source.API)
+        restored = _delete(Retraction.objects.filter(dataset=dataset), imported)
+        return restored + apply_tags(dataset, rows, Application.Source.API)
 
     return _once(dataset, "applications", sent, len(rows), write)
 
 
 def remove_applications(dataset: int, sent: schemas.Removals) -> schemas.Receipt:
-    """A key may undo only what keys have done, not a study's results or the import."""
-    unwanted = sorted({(one.item, tag_key(one.tag), one.member) for one in sent.applications})
-    ours = Application.objects.filter(dataset=dataset, source=Application.Source.API)
+    """Only the other site's own: imported or sent, not made here or published from a study."""
+    triples = _triples(sent.applications)
+    imported = _in_import(dataset, triples)
 
     def write() -> int:
-        removed = 0
-        for start in range(0, len(unwanted), _AT_ONCE):
-            some = set(unwanted[start : start + _AT_ONCE])
-            items, _, members = map(set, zip(*some, strict=True))
-            near = ours.filter(item__in=items, member__in=members)
-            rows = near.values_list("pk", "item", "key", "member")
-            removed += ours.filter(pk__in=[row[0] for row in rows if row[1:] in some]).delete()[0]
-        return removed
+        retractions = Retraction.objects.filter(dataset=dataset)
+        before = retractions.count()
+        Retraction.objects.bulk_create(
+            [
+                Retraction(dataset_id=dataset, member=member, item=item, key=key)
+                for member, item, key in imported
+            ],
+            ignore_conflicts=True,
+        )
+        live = Application.objects.filter(dataset=dataset, source=Application.Source.API)
+        return retractions.count() - before + _delete(live, triples)
 
     return _once(dataset, "removals", sent, len(sent.applications), write)
+
+
+def _triples(applications: Sequence[schemas.Removal]) -> list[Triple]:
+    return sorted({(one.member, one.item, tag_key(one.tag)) for one in applications})
+
+
+def _in_import(dataset: int, triples: list[Triple]) -> list[Triple]:
+    applied_by = import_of(dataset).applied_by
+    return [(member, item, key) for member, item, key in triples if key in applied_by(member, item)]
+
+
+def _delete(rows: QuerySet[Any], triples: list[Triple]) -> int:
+    deleted = 0
+    for start in range(0, len(triples), _AT_ONCE):
+        some = set(triples[start : start + _AT_ONCE])
+        members, items, _ = map(set, zip(*some, strict=True))
+        near = rows.filter(member__in=members, item__in=items)
+        found = near.values_list("pk", "member", "item", "key")
+        deleted += rows.filter(pk__in=[row[0] for row in found if row[1:] in some]).delete()[0]
+    return deleted
 
 
 def _once(

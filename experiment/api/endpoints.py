@@ -57,7 +57,7 @@ def send_applications(request: KeyedRequest, sent: schemas.Applications) -> sche
 
 @api.post("/applications/removals", **_operation("applications", schemas.Receipt, 409, 413))
 def take_back_applications(request: KeyedRequest, sent: schemas.Removals) -> schemas.Receipt:
-    """Removes applications that came through the API. Any others are skipped."""
+    """Removes applications that were imported or sent here. Any others are skipped."""
     return batches.remove_applications(request.auth.dataset_id, sent)
 
 

@@ -59,8 +59,10 @@ class Batch(models.Model):
 class Estimate(models.Model):
     """A snapshot and the relevance estimated for it, which serve until a newer pair is ready."""
 
-    corpus = models.OneToOneField(Snapshot, models.CASCADE, related_name="+")
-    genome = models.ForeignKey(Snapshot, models.CASCADE, related_name="+")
+    dataset = models.OneToOneField(Dataset, models.CASCADE, related_name="+")
+    # Restricted, as freezing removes the snapshots that nothing holds on to.
+    corpus = models.ForeignKey(Snapshot, models.RESTRICT, related_name="+")
+    genome = models.ForeignKey(Snapshot, models.RESTRICT, related_name="+")
 
     def __str__(self) -> str:
         return f"{self.genome} for {self.corpus}"

@@ -28,8 +28,7 @@ def snapshots_for(key: Key) -> tuple[Snapshot, Snapshot]:
     corpus = dataset.latest_corpus()
     if imported := dataset.snapshots.filter(kind=Snapshot.Kind.GENOME, basis="").first():
         return corpus, imported
-    estimates = Estimate.objects.filter(corpus__dataset=dataset).select_related("corpus", "genome")
-    ready = estimates.order_by("corpus").last()
+    ready = Estimate.objects.filter(dataset=dataset).select_related("corpus", "genome").first()
     if ready is None or ready.corpus != corpus:
         job = _job_for(key, corpus)
         if ready is None and job.unfinished:
@@ -45,7 +44,8 @@ def snapshots_for(key: Key) -> tuple[Snapshot, Snapshot]:
 def estimate_relevance(*, corpus: int, progress: Progress) -> None:
     if found := Snapshot.objects.filter(pk=corpus).first():
         genome = store.relevance_for(found, Protocol(), progress)
-        Estimate.objects.update_or_create(corpus=found, defaults={"genome": genome})
+        pair = {"corpus": found, "genome": genome}
+        Estimate.objects.update_or_create(dataset_id=found.dataset_id, defaults=pair)
 
 
 def _job_for(key: Key, corpus: Snapshot) -> Job:

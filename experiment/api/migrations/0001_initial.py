@@ -24,16 +24,24 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "corpus",
-                    models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE,
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
                         related_name="+",
                         to="catalogue.snapshot",
                     ),
                 ),
                 (
+                    "dataset",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalogue.dataset",
+                    ),
+                ),
+                (
                     "genome",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
+                        on_delete=django.db.models.deletion.RESTRICT,
                         related_name="+",
                         to="catalogue.snapshot",
                     ),

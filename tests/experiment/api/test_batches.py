@@ -5,8 +5,10 @@ import pytest
 from django.db import connection
 
 from experiment.api.models import Batch
+from experiment.community.history import applications_frame
 from experiment.community.models import Activity, Application
 from experiment.community.tagging import apply_tags
+from tests.fixtures import sample
 
 VIEW = {"tag": "Film  Noir", "event": "view", "time": "2024-05-01T23:30:00-02:00", "member": 7}
 
@@ -87,3 +89,13 @@ def test_applications_are_added_and_taken_back(site, dataset):
     site.post("applications", {"batch": "b", "applications": [mine]})
     site.post("applications/removals", removal)  # nor does one undo what came after
     assert Application.objects.count() == 3
+
+
+def test_an_imported_application_can_be_taken_back_and_made_again(site, dataset):
+    log = sample().folksonomy.to_frame()
+    rows = [log.iloc[0][["member", "item", "tag"]].to_dict()]
+    removals = "applications/removals"
+    steps = [("applications", 0, 0), (removals, 1, 1), (removals, 0, 1), ("applications", 1, 0)]
+    for batch, (route, counted, missing) in enumerate(steps):
+        assert site.post(route, {"batch": batch, "applications": rows}).json()["counted"] == counted
+        assert len(applications_frame(dataset)) == len(log) - missing

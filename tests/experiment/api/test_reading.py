@@ -4,6 +4,8 @@ import pytest
 
 from experiment.accounts.permissions import set_sees_addresses
 from experiment.api.keys import make_key
+from experiment.catalogue.store import delete_dataset
+from experiment.community.freezing import freeze
 from experiment.community.models import HiddenTag
 from experiment.jobs import queue, runner
 from experiment.jobs.models import Job
@@ -62,10 +64,10 @@ def test_tasks_follow_what_the_community_does(site, dataset):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_relevance_is_estimated_by_a_job_and_a_new_snapshot_leaves_no_gap(maker, site_with):
+def test_relevance_is_estimated_by_a_job_and_a_freeze_leaves_no_gap(maker, site_with):
     dataset = stored(replace(sample(), genome=None), "bare")
     dataset.share_with([maker])
-    site = site_with(make_key(dataset, maker, "Club", ["read"]))
+    site = site_with(make_key(dataset, maker, "Club", ["read", "applications"]))
     for _ in range(2):
         waiting = site.get("seed-tags")
         assert (waiting.status_code, waiting["Retry-After"]) == (503, "5")
@@ -77,11 +79,13 @@ def test_relevance_is_estimated_by_a_job_and_a_new_snapshot_leaves_no_gap(maker,
     before = site.get("seed-tags").json()
     assert ("relevance", "estimated") in [(one["of"], one["kind"]) for one in before["provenance"]]
 
-    later = stored(replace(sample(), genome=None, usage=None), "later")
-    later.snapshots.update(dataset=dataset)
+    apply(site, "brand new", [*ids(before["tags"][0]), "not in the import"])
+    freeze(dataset)
     assert site.get("seed-tags").json() == before
     runner.run(queue.due().get(subject=job.subject).pk)
     assert site.get("seed-tags").json()["snapshot_at"] > before["snapshot_at"]
+    delete_dataset(dataset)
+    assert site.get("key").status_code == 401
 
 
 def test_published_applications_are_paged_guarded_and_follow_withdrawals(
