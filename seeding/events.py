@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 KINDS = ("view", "click", "search", "up", "down")  # in the order of `usage.COUNTS`
 FIELDS = ("day", "key", "kind", "member")
-_MEMORY = "500MB"
+_MEMORY = "400MB"
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import URLPattern
 
-from analytics.admin import explorer, export, health, monitor, planning, results, trials
+from analytics.admin import explorer, export, health, monitor, planning, results, trials, usage
 from analytics.models import Analysis
 from experiment.catalogue.models import Dataset
 from experiment.community.trials.page import stop_trial, trials_page
@@ -20,6 +20,8 @@ class AnalysisAdmin(PagesAdmin):
             page_about(Dataset, "dataset/<int:pk>/health/", "health", health.health),
             page_about(Dataset, "dataset/<int:pk>/tags/", "tags", explorer.tags),
             page_about(Dataset, "dataset/<int:pk>/tags/<int:place>/", "tag", explorer.tag),
+            page_about(Dataset, "dataset/<int:pk>/usage/", "usage", usage.usage),
+            page_about(Dataset, "dataset/<int:pk>/usage/add/", "add_log", usage.add_log),
             page_about(Dataset, "dataset/<int:pk>/simulate/", "simulate", planning.simulate),
             page_about(Dataset, "dataset/<int:pk>/trials/", "trials", trials_page),
             page_about(Dataset, "dataset/<int:pk>/trials/<int:number>/", "trial", trials.report),

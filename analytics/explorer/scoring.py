@@ -8,9 +8,10 @@ from typing import Any
 from django.conf import settings
 from django.db.models import Max
 
-from analytics.health.measuring import VERSION, dataset_of_job
+from analytics.health.measuring import VERSION
 from analytics.models import TagItems, TagScore, TagTable
 from experiment.catalogue.models import Dataset
+from experiment.community.freezing import dataset_of_job
 from experiment.studies.jobs import study_of_job
 from experiment.studies.models import Study
 from experiment.workbench.pages import page_url

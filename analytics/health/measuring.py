@@ -4,9 +4,9 @@ from importlib.metadata import version
 from typing import Any
 
 from analytics.models import HealthReport
-from experiment.catalogue.models import Dataset
+from experiment.catalogue.models import Dataset, Snapshot
+from experiment.community.freezing import dataset_of_job
 from experiment.workbench.pages import page_url
-from seeding.errors import InputError
 from seeding.progress import Progress, silent
 from seeding.provenance import caveats
 
@@ -18,13 +18,11 @@ def stored_health(dataset: Dataset) -> HealthReport | None:
 
 
 def health_of(dataset: Dataset, progress: Progress = silent) -> HealthReport:
-    return (
-        stored_health(dataset)
-        or HealthReport.objects.update_or_create(
-            corpus=dataset.latest_corpus(),
-            defaults={"version": VERSION, "result": _measure(dataset, progress)},
-        )[0]
-    )
+    if stored := stored_health(dataset):
+        return stored
+    corpus = dataset.latest_corpus()
+    report = {"version": VERSION, "result": _measure(dataset, corpus, progress)}
+    return HealthReport.objects.update_or_create(corpus=corpus, defaults=report)[0]
 
 
 def check_health(*, dataset: int, progress: Progress) -> str:
@@ -32,20 +30,14 @@ def check_health(*, dataset: int, progress: Progress) -> str:
     return page_url(found, "health")
 
 
-def dataset_of_job(pk: int) -> Dataset:
-    if dataset := Dataset.objects.filter(pk=pk).first():
-        return dataset
-    raise InputError("The data set has been deleted.")
-
-
-def _measure(dataset: Dataset, progress: Progress) -> dict[str, Any]:
+def _measure(dataset: Dataset, snapshot: Snapshot, progress: Progress) -> dict[str, Any]:
     from experiment.catalogue import store
     from seeding import health
     from seeding.history import monthly_series
     from seeding.information import entropies
 
     progress(0, "Following the log month by month")
-    corpus = store.open_corpus(dataset.latest_corpus())
+    corpus = store.open_corpus(snapshot)
     folksonomy = corpus.folksonomy
     series, now = monthly_series(folksonomy), entropies(folksonomy)
     progress(0.4, "Measuring what size alone would do")
@@ -60,6 +52,7 @@ def _measure(dataset: Dataset, progress: Progress) -> dict[str, Any]:
     return {
         "dataset": dataset.name,
         "noun": dataset.noun,
+        "frozen_at": f"{snapshot.created_at:%Y-%m-%d %H:%M} UTC" if snapshot.basis else None,
         "applications": len(folksonomy),
         "undated": len(folksonomy) - int(series["applications"].sum()),
         "tags": len(folksonomy.tags),

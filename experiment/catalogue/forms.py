@@ -60,7 +60,7 @@ class ImportForm(NameForm):
     )
     usage = forms.FileField(
         required=False,
-        help_text="Views, clicks and searches per tag. Without them, usage is estimated.",
+        help_text="Totals for each tag, or a log of events. Without either, usage is estimated.",
     )
 
     def clean(self) -> None:

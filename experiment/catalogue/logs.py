@@ -10,7 +10,7 @@ from seeding.errors import InputError
 from seeding.events import EventLog
 from seeding.readers.events import EVENTS, read_events
 from seeding.readers.intake import Intake
-from seeding.readers.usage import holds_events, usage_table
+from seeding.readers.usage import check_tags, holds_events, usage_table
 
 
 def open_log(log: Snapshot) -> EventLog:
@@ -38,6 +38,8 @@ def add_log(dataset: Dataset, path: Path, intake: Intake) -> tuple[Snapshot, boo
             )
         log = read_events(file, intake)
     intake.check_columns_found(path.name)
+    folksonomy = store.open_corpus(dataset.latest_corpus()).folksonomy
+    check_tags(log, folksonomy, intake)
     with store.lock(dataset):
         logs = dataset.snapshots.filter(kind=Snapshot.Kind.EVENTS)
         if same := logs.filter(basis=log.source["sha256"]).first():

@@ -34,23 +34,24 @@ def freeze(dataset: Dataset, progress: Progress = silent) -> Snapshot | None:
         corpus = _live_corpus(dataset, progress)
         progress(0.8, "Writing the snapshot")
         digest = snapshot.write_corpus(corpus, store.root())
+        dataset.refresh_from_db(fields=["summary"])
+        measured = importing.measure(corpus)
+        measured["provenance"] = _caveats(corpus, dataset.summary["provenance"])
         if digest == latest.digest:
-            latest.summary["tagging"] = tagging
+            latest.summary = measured | {"tagging": tagging}
             latest.save(update_fields=["summary"])
             return None
-        measured = importing.measure(corpus)
         with transaction.atomic():
+            # Until now, the data set's summary has been the import's only one.
+            latest.summary = latest.summary or {name: dataset.summary[name] for name in measured}
+            latest.save(update_fields=["summary"])
             frozen = dataset.snapshots.create(
                 kind=Snapshot.Kind.CORPUS,
                 digest=digest,
                 basis=f"after {latest.pk}",
                 summary=measured | {"tagging": tagging},
             )
-            dataset.refresh_from_db(fields=["summary"])
-            dataset.summary |= measured | {
-                "provenance": _caveats(corpus, dataset.summary["provenance"]),
-                "frozen_at": frozen.created_at.isoformat(),
-            }
+            dataset.summary |= measured | {"frozen_at": frozen.created_at.isoformat()}
             dataset.save(update_fields=["summary"])
             importing.add_tiles(corpus, dataset)
         # Estimates of relevance go too, as each was made from an earlier corpus.
@@ -66,10 +67,12 @@ def has_newer_tagging(dataset: Dataset) -> bool:
 
 def _tagging(dataset: Dataset) -> str:
     # Rows are only added and deleted, and ids are never used again.
-    rows = Application.objects.filter(dataset=dataset).aggregate(n=Count("id"), ids=Sum("id"))
+    rows = [
+        model.objects.filter(dataset=dataset).aggregate(n=Count("id"), ids=Sum("id"))
+        for model in (Application, Retraction)
+    ]
     left_out = sorted(history.hidden_keys(dataset)), sorted(history.blocked_members(dataset))
-    removed = sorted(Retraction.objects.filter(dataset=dataset).values_list("id", flat=True))
-    state = rows["n"], rows["ids"], *left_out, removed
+    state = *(figure for row in rows for figure in row.values()), *left_out
     return sha256(repr(state).encode()).hexdigest() if any(state) else ""
 
 
@@ -113,6 +116,17 @@ def _caveats(corpus: "Corpus", before: list[dict[str, str]]) -> list[dict[str, s
     ]
 
 
+def kind_of_usage(summary: dict[str, Any]) -> str:
+    kinds = {caveat["of"]: caveat["kind"] for caveat in summary["provenance"]}
+    return kinds.get("usage", "observed")
+
+
+def dataset_of_job(pk: int) -> Dataset:
+    if dataset := Dataset.objects.filter(pk=pk).first():
+        return dataset
+    raise InputError("The data set has been deleted.")
+
+
 def queue_freeze(dataset: Dataset, owner: Any = None) -> Job:
     activity.flush()  # the worker is another process
     title, subject = f"Freeze {dataset}", f"{dataset.subject}:freeze"
@@ -124,8 +138,7 @@ def latest_freeze(dataset: Dataset) -> Job | None:
 
 
 def freeze_now(*, dataset: int, progress: Progress) -> tuple[str, dict[str, bool]]:
-    if not (found := Dataset.objects.filter(pk=dataset).first()):
-        raise InputError("The data set has been deleted.")
+    found = dataset_of_job(dataset)
     changed = freeze(found, progress) is not None
     return page_url(found, "usage"), {"changed": changed}
 

@@ -1,6 +1,6 @@
 """A community's whole record: what was imported, and the rows since.
 
-Hidden tags and everything by blocked members are left out.
+Hidden tags, everything by blocked members, and applications that members removed are left out.
 """
 
 from collections.abc import Sequence
@@ -74,14 +74,14 @@ def applications_frame(dataset: Dataset) -> "pd.DataFrame":
     live = pd.DataFrame(list(rows.values_list(*imported.columns)), columns=imported.columns)
     live["time"] = pd.to_datetime(live["time"], utc=True).dt.tz_localize(None)
 
-    # Applying again what one applied before the import is no new application.
     hidden = np.isin(folksonomy.tag, folksonomy.tag_positions(hidden_keys(dataset)))
     imported = imported[~hidden & ~imported["member"].isin(list(blocked_members(dataset)))]
     removed = set(Retraction.objects.filter(dataset=dataset).values_list("member", "item", "key"))
-    theirs = imported[imported["member"].isin({member for member, _, _ in removed})]
-    imported = imported.drop(theirs.index[[one in removed for one in _identities(theirs)]])
-    theirs = imported[imported["member"].isin(set(live["member"]) - {""})]
-    earlier = set(_identities(theirs))
+    active = {*live["member"], *(member for member, _, _ in removed)} - {""}
+    theirs = imported[imported["member"].isin(active)]
+    earlier = dict(zip(_identities(theirs), theirs.index, strict=True))
+    imported = imported.drop([earlier.pop(one) for one in removed & earlier.keys()])
+    # Applying again what one applied before the import is no new application.
     live = live[np.array([one not in earlier for one in _identities(live)], dtype=bool)]
     return pd.concat([imported, live.astype(imported.dtypes.to_dict())], ignore_index=True)
 

@@ -13,6 +13,8 @@ Run tag seeding studies.
   worker          Run background jobs
 
   import_dataset  Import a tag log, or download a public release
+  import_usage    Add an event log to a data set
+  freeze          Make a snapshot with the tagging and usage since the import
   efficiency      Measure a data set's entropies and efficiency
   health          Say whether a data set's tagging is decaying
   seed_tags       Show the tags that a strategy would seed

@@ -28,6 +28,11 @@ def read_usage(path: Path, folksonomy: Folksonomy, intake: Intake) -> tuple[Usag
         if not holds_events(file, intake):
             return read_totals(file, folksonomy, intake), None
         log = read_events(file, intake)
+    check_tags(log, folksonomy, intake)
+    return total_usage(log.counts(by=("key", "kind")), folksonomy), log
+
+
+def check_tags(log: EventLog, folksonomy: Folksonomy, intake: Intake) -> None:
     known = folksonomy.tag_positions(log.keys) >= 0
     check_tags_known(known, log.source["name"], log.keys[0])
     if unknown := int((~known).sum()):
@@ -35,7 +40,6 @@ def read_usage(path: Path, folksonomy: Folksonomy, intake: Intake) -> tuple[Usag
             f"{log.source['name']} has events for {counted(unknown, 'tag')} that nobody applied. "
             "They are kept, and count once somebody does."
         )
-    return total_usage(log.counts(by=("key", "kind")), folksonomy), log
 
 
 def holds_events(file: Path, intake: Intake) -> bool:

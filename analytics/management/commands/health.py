@@ -8,6 +8,7 @@ from analytics.health.measuring import health_of
 from analytics.health.page import BITS, health_html
 from analytics.health.verdict import tail_sentence, verdict_on
 from experiment.catalogue.models import Dataset
+from experiment.community.freezing import has_newer_tagging
 from experiment.console import ResultCommand
 from seeding.errors import InputError
 from seeding.progress import Progress
@@ -21,13 +22,18 @@ class Command(ResultCommand):
         parser.add_argument("--html", type=Path, metavar="FILE", help="write a page with charts")
 
     def compute(self, progress: Progress, **options: Any) -> dict[str, Any]:
-        result = health_of(Dataset.named(options["dataset"]), progress).result
+        dataset = Dataset.named(options["dataset"])
+        result = health_of(dataset, progress).result
         if path := options["html"]:
             try:
                 path.write_text(health_html(result), "utf-8")
             except OSError as error:
                 raise InputError(f"Cannot write {path}: {error.strerror}.") from error
         notes = [caveat["note"] for caveat in result["provenance"]]
+        if frozen := result.get("frozen_at"):
+            notes.append(f"This is the data as frozen on {frozen}.")
+        if has_newer_tagging(dataset):
+            notes.append("There is newer tagging. To include it, run `tagseed freeze` first.")
         return result | {"verdict": asdict(verdict_on(result)), "notes": notes}
 
     def show(self, result: dict[str, Any]) -> None:

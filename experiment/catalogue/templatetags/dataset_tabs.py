@@ -12,6 +12,7 @@ _TABS = {
     "change": "Overview",
     "health": "Health",
     "tags": "Tags",
+    "usage": "Usage",
     "relevance": "Relevance",
     "simulate": "Simulate",
     "site": "Site",
