@@ -35,6 +35,19 @@ class Export(Derived):
         return self.study.folder / f"export-{self.sha256}.zip"
 
 
+class LastingEffect(Derived):
+    """What a published study's tags did afterwards. Words and figures are redrawn from `result`."""
+
+    inputs = models.JSONField()
+    result = models.JSONField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Lasting effect of {self.study}"
+
+
 class HealthReport(models.Model):
     """A snapshot's history and long tail. Words and figures are redrawn from `result`."""
 

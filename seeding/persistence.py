@@ -93,7 +93,7 @@ def days_of(times: pd.Series) -> NDArray[np.datetime64]:
 
 def _categories(texts: pd.Series) -> pd.Categorical:
     found = pd.Categorical(texts)
-    return found.rename_categories(found.categories.astype(str))
+    return pd.Categorical.from_codes(found.codes, found.categories.astype(str))
 
 
 def totals(
@@ -104,7 +104,7 @@ def totals(
     if start:
         within &= events["day"] >= pd.Timestamp(start)
     sums = events["count"][within].groupby(events[by][within], observed=True).sum()
-    return sums.set_axis(sums.index.astype(str)).reindex(units, fill_value=0).to_numpy(float)
+    return sums.set_axis(sums.index.astype(str)).reindex(list(units), fill_value=0).to_numpy(float)
 
 
 def count_in(

@@ -2,7 +2,17 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import URLPattern
 
-from analytics.admin import explorer, export, health, monitor, planning, results, trials, usage
+from analytics.admin import (
+    explorer,
+    export,
+    health,
+    lasting,
+    monitor,
+    planning,
+    results,
+    trials,
+    usage,
+)
 from analytics.models import Analysis
 from experiment.catalogue.models import Dataset
 from experiment.community.trials.page import stop_trial, trials_page
@@ -28,6 +38,7 @@ class AnalysisAdmin(PagesAdmin):
             page_about(Dataset, "dataset/<int:pk>/stop/<int:number>/", "stop_trial", stop_trial),
             page_about(Study, "study/<int:pk>/", "results", results.results),
             page_about(Study, "study/<int:pk>/monitor/", "monitor", monitor.live),
+            page_about(Study, "study/<int:pk>/lasting/", "lasting", lasting.lasting),
             page_about(Study, "study/<int:pk>/export/", "export", export.export),
             page_about(Study, "study/<int:pk>/export.zip", "download_export", export.download),
         ]

@@ -55,6 +55,28 @@ class Migration(migrations.Migration):
             bases=("studies.derived",),
         ),
         migrations.CreateModel(
+            name="LastingEffect",
+            fields=[
+                (
+                    "derived_ptr",
+                    models.OneToOneField(
+                        auto_created=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        parent_link=True,
+                        primary_key=True,
+                        serialize=False,
+                        to="studies.derived",
+                    ),
+                ),
+                ("inputs", models.JSONField()),
+                ("result", models.JSONField()),
+            ],
+            options={
+                "default_permissions": (),
+            },
+            bases=("studies.derived",),
+        ),
+        migrations.CreateModel(
             name="HealthReport",
             fields=[
                 (

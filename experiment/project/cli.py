@@ -23,6 +23,7 @@ Run tag seeding studies.
   simulate        Run a study with simulated participants
   plan            Estimate how many invitations tell the arms apart
   report          Analyse a study
+  persistence     Measure a published study's lasting effect
   export          Write a study's data, with a codebook
 
   changepassword  Set a researcher's password

@@ -146,7 +146,7 @@ def _add_everyone(study: Study, progress: Progress) -> None:
 
 
 def _add(study: Study, people: Sequence[Participant]) -> None:
-    applied = defaultdict(list)
+    applied: defaultdict[int, list[tuple[str, str]]] = defaultdict(list)
     pages = Task.objects.counted(study).filter(participant__in=people).order_by("position")
     for pk, tag, chosen in pages.values_list("participant", "tag", "chosen"):
         applied[pk] += [(item, tag) for item in chosen]
@@ -158,7 +158,7 @@ def _add(study: Study, people: Sequence[Participant]) -> None:
     for person in people:
         known = person.has_history or person.member in signed_up
         member = person.member if known and person.member else guest_id(person)
-        if rows := [(member, *pair, study.published_at) for pair in applied[person.pk]]:
+        if rows := [(member, item, tag, study.published_at) for item, tag in applied[person.pk]]:
             origin = _origin(study, person.number)
             apply_tags(study.dataset_id, rows, Application.Source.STUDY, origin)
 

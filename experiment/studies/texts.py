@@ -22,8 +22,8 @@ as yours if you are a member there, and otherwise without a name.
 
 **Your choice.** Taking part is voluntary. You can stop at any point, and your link brings you \
 back to the same place, on any device. It also lets you withdraw, now or later, which erases your \
-address and your answers, and takes your tags off any site that we host. Results and data that we have \
-already shared or published cannot be recalled.
+address and your answers, and takes your tags off any site that we host. Results and data that \
+we have already shared or published cannot be recalled.
 """,
     "instructions": "Pick all, some or none. Skip any you don't know.",
     "thanks": "Your answers are saved. They help other people find the {noun}s they are after.",

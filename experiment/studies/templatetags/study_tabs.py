@@ -14,6 +14,7 @@ _TABS = {
     "mail": "Mail",
     "monitor": "Monitor",
     "results": "Results",
+    "lasting": "Lasting effect",
     "export": "Export",
     "sharing": "Sharing",
 }

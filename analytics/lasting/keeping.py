@@ -1,0 +1,49 @@
+"""Storing a study's lasting effect, which holds until the day or the study changes."""
+
+from importlib.metadata import version
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from analytics.models import LastingEffect
+from experiment.studies.jobs import study_of_job
+from experiment.studies.models import Study
+from experiment.workbench.pages import page_url
+from seeding.progress import Progress, silent
+
+VERSION = version("tagseed")
+
+
+def stored_effect(study: Study) -> LastingEffect | None:
+    stored = LastingEffect.objects.filter(study=study).first()
+    return stored if stored and stored.inputs == _inputs(study) else None
+
+
+def lasting_effect_of(study: Study, progress: Progress = silent) -> LastingEffect:
+    from analytics.lasting.measuring import measure
+
+    inputs = _inputs(study)
+    result = measure(study, timezone.now().date(), progress)
+    with transaction.atomic():
+        if (current := study.locked()).revision == study.revision:
+            LastingEffect.objects.filter(study=study).delete()
+            return LastingEffect.objects.create(study=study, inputs=inputs, result=result)
+    # Someone withdrew or was excluded meanwhile.
+    return lasting_effect_of(current, progress)
+
+
+def measure_effect(*, study: int, progress: Progress) -> str:
+    lasting_effect_of(found := study_of_job(study), progress)
+    return page_url(found, "lasting")
+
+
+def _inputs(study: Study) -> dict[str, Any]:
+    logs = study.later_logs or study.dataset
+    return {
+        "version": VERSION,
+        "revision": study.revision,
+        "published": [str(study.published_at), str(study.published_elsewhere_on)],
+        "snapshots": list(logs.snapshots.order_by("id").values_list("id", flat=True)),
+        "day": str(timezone.now().date()),
+    }

@@ -1,0 +1,171 @@
+import csv
+import io
+from collections import Counter
+from dataclasses import replace
+from datetime import timedelta
+
+import pandas as pd
+import pytest
+from django.core.management import CommandError
+from django.utils import timezone
+
+from analytics.models import LastingEffect
+from experiment.catalogue.logs import add_log
+from experiment.community.models import Activity, Member, Site
+from experiment.community.tagging import apply_tags
+from experiment.jobs.worker import run_due
+from experiment.studies import lifecycle, publishing, withdrawal
+from experiment.studies.models import Study
+from experiment.workbench.pages import page_url
+from seeding.folksonomy import build_folksonomy, tag_key
+from seeding.readers.intake import Intake
+from tests.fixtures import sample, stored
+from tests.volunteer import Tab
+
+NOW = timezone.now()
+OPENED, PUBLISHED = NOW - timedelta(20), NOW - timedelta(12)
+BEFORE = [OPENED.date() - timedelta(n) for n in range(1, 8)]
+AFTER = [PUBLISHED.date() + timedelta(n) for n in range(3, 10)]
+
+
+@pytest.fixture
+def past(make_study):
+    """Closed some weeks ago. Three people applied six tags, and a fourth never came."""
+    study = make_study(4, ["hybrid"], tags_per_participant=6)
+    for person in study.participants.filter(number__lt=4):
+        Tab(person.link).answer_pages()
+    lifecycle.close_study(study)
+    Study.objects.update(opened_at=OPENED, closed_at=OPENED + timedelta(2))
+    return Study.objects.get()
+
+
+def publish(study):
+    publishing.publish(study)
+    Study.objects.update(published_at=PUBLISHED)
+    publishing.published_applications(study).update(time=PUBLISHED)
+
+
+def seeded_in(study):
+    return sorted(map(tag_key, publishing.preview(study).items))
+
+
+def visits(study):
+    """Each tag is clicked twice a day, but seeded ones six times after publication."""
+    seeded, keys = seeded_in(study), sample().folksonomy.keys
+    return [
+        (day, key, 6 if key in seeded and day in AFTER else 2)
+        for day in BEFORE + AFTER
+        for key in {*seeded, *keys[:40]}
+    ]
+
+
+def log(study, rows, **fields):
+    shared = {"dataset": study.dataset, "kind": "click", "member": "reader"} | fields
+    Activity.objects.bulk_create(
+        Activity(day=day, key=key, count=count, **shared) for day, key, count in rows
+    )
+
+
+def finding(result, measure, days=7):
+    return next(f for f in result["findings"] if (f["measure"], f["days"]) == (measure, days))
+
+
+def test_only_what_others_did_of_their_own_accord_counts(command, past):
+    publish(past)
+    ann, bob, cy, absent = past.participants.order_by("number")
+    site = Site.objects.create(dataset=past.dataset, slug="films", title="Films")
+    for person in (bob, cy):
+        Member.objects.create(site=site, external_id=f"new-{person}", email=person.email)
+    withdrawal.withdraw(cy)
+    log(past, visits(past))
+    key = seeded_in(past)[0]
+    for member in (ann.member, cy.member, f"new-{bob}", f"new-{cy}"):
+        log(past, [(AFTER[0], key, 1000)], member=member)
+    log(past, [(AFTER[0], key, 500)], prompted=True)
+    log(past, [(AFTER[0], key, 1)], member=absent.member)
+    item = sample().folksonomy.items[0]
+    made = [(f"m{n}", item, key, OPENED + timedelta(n)) for n in range(-8, 20)]
+    apply_tags(past.dataset_id, made, "site")
+
+    result = command("persistence", "study", "--json")
+
+    clicks = finding(result, "click")["matched"]
+    assert (clicks["before"], clicks["after"]) == ([84, 252], [253, 252])
+    assert result["summary"][0].endswith("seeded tags gained on similar tags in clicks.")
+    assert finding(result, "application")["unseeded"]["after"][0] == 7
+    assert {"measure": "click", "group": "seeded", "before": 0, "after": 500} in result["prompted"]
+    daily = dict(zip(result["days"], result["series"]["click"]["seeded"], strict=True))
+    assert (daily[str(BEFORE[0])], daily[str(AFTER[1])], daily[result["days"][0]]) == (2, 6, None)
+    applied = result["series"]["application"]["seeded"][result["days"].index(str(PUBLISHED.date()))]
+    assert applied == pytest.approx(1 / 6, abs=1e-4)
+    assert "applications and views: a test needs 20 in the two windows" in " ".join(result["notes"])
+
+
+def test_scores_are_worked_out_again_with_the_published_applications(command, past):
+    publish(past)
+    log(past, visits(past))
+    log(past, [(day, key, 10 * count) for day, key, count in visits(past)], kind="view")
+    picks = past.conditions.get().seed_sets.get().picks[:6]
+    ranked = command("seed_tags", "films", "--strategy", "potential", "--top", 999, "--json")
+    potentials = [one["score"] for one in ranked["tags"] if one["tag"] in {p[0] for p in picks}]
+
+    result = command("persistence", "study", "--json")
+
+    scores = {(row["score"], row["group"]): row for row in result["scores"]}
+    assert scores["potential", "seeded"]["before"] == pytest.approx(pd.Series(potentials).median())
+    assert scores["potential", "seeded"]["fell"] == scores["opportunity_gap", "seeded"]["fell"] == 6
+    assert scores["potential", "unseeded"]["fell"] == scores["potential", "unseeded"]["rose"] == 0
+
+
+def test_a_site_elsewhere_is_measured_from_a_later_import(command, past, tmp_path):
+    pairs = [(tag, item) for tag, items in publishing.preview(past).items.items() for item in items]
+    added = [("robot", item, tag, PUBLISHED.replace(tzinfo=None)) for tag, item in pairs]
+    added += [("fan", *added[0][1:3], pd.Timestamp(AFTER[0]))]
+    frame = sample().folksonomy.to_frame()
+    frame = pd.concat([frame, pd.DataFrame(added, columns=frame.columns)], ignore_index=True)
+    folksonomy, _ = build_folksonomy(frame, sample().folksonomy.items)
+    later = stored(replace(sample(), folksonomy=folksonomy), "later")
+    events = [(key, "click", day) for day, key, count in visits(past) for _ in range(count)]
+    with (path := tmp_path / "usage.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("tag", "event", "time"), *events])
+    add_log(later, path, Intake())
+    publishing.published_elsewhere(past, PUBLISHED.date(), later)
+
+    result = command("persistence", "study", "--json", "--tables", tmp_path / "out")
+
+    assert finding(result, "click")["unseeded"]["change"] == [2, 0]
+    assert Counter(filter(None, result["series"]["application"]["seeded"])) == {0.16667: 1}
+    assert "100% of the activity names no member" in " ".join(result["notes"])
+    assert r"Clicks & $7$ & $+200.0\%$" in (tmp_path / "out/table_5_change.tex").read_text()
+
+
+def test_too_little_data_says_how_much_is_missing(command, past):
+    with pytest.raises(CommandError, match="not published"):
+        command("persistence", "study")
+    publishing.publish(past)
+    assert "Clicks, searches and views: there is no dated log" in command("persistence", "study")
+
+    log(past, [(day, "noir", 1) for day in BEFORE])
+    said = command("persistence", "study")
+
+    start = timezone.now().date() + timedelta(3)
+    assert "too little data" in said
+    assert f"needs 7 more days from {start} on. Come back on {start + timedelta(7)}." in said
+
+
+def test_the_page_is_computed_by_a_job_and_follows_a_withdrawal(admin_client, past):
+    publish(past)
+    log(past, visits(past))
+    url = page_url(past, "lasting")
+    assert "Measure the lasting effect" in admin_client.get(url).text
+    run_due()
+
+    assert "gained on similar tags in clicks" in admin_client.get(url).text
+    table = csv.DictReader(io.StringIO(admin_client.get(url + "?download=table_5_change.csv").text))
+    row = next(table)
+    assert (row["Seeded"], row["Paper: seeded"]) == ("2.0", "0.1561")
+    assert 'data-figure="click"' in admin_client.get(url + "?download=report.html").text
+    assert admin_client.get(url + "?download=other").status_code == 404
+
+    withdrawal.withdraw(past.participants.get(number=1))
+    assert not LastingEffect.objects.exists()
