@@ -81,7 +81,7 @@ def _tests(result: Result) -> Sheet:
         why = "There is nothing to test until someone applies one of these tags."
     return Sheet(
         "Seeded against control",
-        {"For each tag": TEXT, "Mean difference": "+,.3f", "Pairs where seeded leads": ","}
+        {"For each tag": TEXT, "Mean difference": _BITS, "Pairs where seeded leads": ","}
         | {"p": P_VALUE, "Holm p": P_VALUE},
         [
             [_TESTED[test["of"]], test["difference"], test["ahead"], test["p"], test["holm"]]

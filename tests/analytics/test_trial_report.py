@@ -9,12 +9,14 @@ from analytics.trials.analysis import analyse
 from analytics.trials.gains import paired_tests
 from analytics.trials.sheets import trial_sheets
 from experiment.community import activity
+from experiment.community.freezing import freeze
 from experiment.community.models import Trial
 from experiment.community.tagging import apply_tags
 from experiment.community.trials import answering, control
 from experiment.workbench.pages import page_url
 from seeding.folksonomy import build_folksonomy
 from seeding.information import entropies
+from seeding.progress import silent
 from tests.fixtures import sample
 from tests.trials import begin, live_site, work  # noqa: F401
 
@@ -47,6 +49,19 @@ def test_gain_and_coverage_follow_the_answers(site, admin_client):
     assert "Once it stops, the first result takes 10 more days." in page.text
     assert "Seeded,6,6,12,12," in admin_client.get(url + "?file=gains.csv").text
     assert admin_client.get(url + "?file=gains.exe").status_code == 404
+
+
+def test_freezing_keeps_the_snapshot_that_a_trial_began_from(site):
+    def grow(member):
+        apply_tags(site.pk, [(member, sample().folksonomy.items[0], "new tag", None)], "site")
+        return freeze(site.dataset, silent)
+
+    pinned = grow("first")
+    trial = begin(site, "prompt")
+    grow("second")
+
+    assert trial.corpus == pinned
+    assert len(analyse(trial, timezone.now())["tags"]) == 2
 
 
 def test_too_little_data_gets_sentences(site):

@@ -8,7 +8,6 @@ from django.db import transaction
 from django.utils import timezone
 
 from experiment.catalogue import store
-from experiment.catalogue.models import Dataset
 from experiment.community.models import HiddenTag, Trial, TrialPair, TrialTag
 from experiment.community.trials.offers import PROTOCOL
 from seeding import strategies
@@ -34,8 +33,6 @@ def choose_tags(trial: Trial, progress: Progress) -> None:
     )
     ranking = [pick.tag for pick in strategies.rank_for_all(candidates, trial.strategy, trial.seed)]
     with transaction.atomic():
-        # Trials choose in turn, so that none seeds another's control.
-        Dataset.objects.select_for_update().get(pk=trial.dataset_id)
         if not Trial.objects.filter(pk=trial.pk, started_at=None, stopped_at=None).update(
             corpus=corpus, genome=genome, provenance=candidates.caveats, started_at=timezone.now()
         ):

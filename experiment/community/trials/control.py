@@ -27,11 +27,14 @@ def start(trial: Trial, owner: Any = None) -> None:
 
 
 def prepare(*, trial: int, progress: Progress) -> str | None:
+    from experiment.catalogue import store
     from experiment.community.trials.choosing import choose_tags
 
     if not (found := Trial.objects.filter(pk=trial).first()):
         return None
-    choose_tags(found, progress)
+    # So that no freeze removes the snapshot meanwhile, and no trial takes another's tags.
+    with store.lock(found.dataset):
+        choose_tags(found, progress)
     return page_url(found.dataset, "trials")
 
 

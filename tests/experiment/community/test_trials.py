@@ -149,6 +149,13 @@ def test_the_weeks_page_applies_ticks_and_moves_on(site):
     assert [(one.place, one.seeded) for one in turns] == [(0, True), (1, True), (0, True)]
 
 
+def test_the_weeks_tiles_leave_out_hidden_tags(site):
+    begin(site, "week")
+    existing = Client().get("/site/films/week/").context["items"][0].tags[0]
+    HiddenTag.objects.create(dataset=site.dataset, key=existing.casefold())
+    assert f"<span>{existing}</span>" not in Client().get("/site/films/week/").text
+
+
 def test_seed_tags_take_their_share_of_a_cloud_and_are_counted_apart(site):
     trial = begin(site, "cloud", size=30, randomised=False)
     pair = first_pair(trial)
