@@ -25,7 +25,7 @@ def report(request: HttpRequest, dataset: Dataset, number: int) -> HttpResponse:
             raise Http404
         return attachment(f"trial-{trial.pk}-{name}", "text/plain; charset=utf-8", text)
     context: dict[str, Any] = {"tab": "trials", "trial": trial}
-    if job and _current(job, bool(trial.stopped_at)) and request.method != "POST":
+    if job and job.result and _current(job, bool(trial.stopped_at)) and request.method != "POST":
         context |= page_context(trial, job.result)
         return render_page(request, "trials/report.html", dataset, job=job, **context)
     job = job_for(request, report_trial, f"Report on {trial}", trial.subject, trial=trial.pk)

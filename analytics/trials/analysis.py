@@ -16,8 +16,7 @@ from experiment.community.trials.answering import GRACE
 from experiment.community.trials.offers import weeks_begun
 from seeding import persistence
 from seeding.errors import InputError
-
-WINDOW_DAYS = (7, 14, 28, 68)
+from seeding.lasting import LENGTHS
 
 
 def analyse(trial: Trial, now: datetime) -> dict[str, Any]:
@@ -37,11 +36,11 @@ def analyse(trial: Trial, now: datetime) -> dict[str, Any]:
     first_day, last_day, today = (t.astimezone(UTC).date() for t in (trial.started_at, last, now))
     activity.flush()
     events = persistence.events_of(
-        history.activity_frame(trial.dataset, first_day - timedelta(max(WINDOW_DAYS))),
+        history.activity_frame(trial.dataset, first_day - timedelta(max(LENGTHS))),
         history.applications_frame(trial.dataset),
     )
     keys = [[row["key"] for row in side] for side in (seeded, control) if side]
-    windows = [persistence.Windows.around(first_day, last_day, days) for days in WINDOW_DAYS]
+    windows = [persistence.Windows.around(first_day, last_day, days) for days in LENGTHS]
     days_missing = [(one.after - today).days + one.days for one in windows]
     complete = [one for one, missing in zip(windows, days_missing, strict=True) if missing <= 0]
     return {

@@ -1,7 +1,7 @@
 from django.urls import include, path, register_converter
 
 from experiment.community.addresses import ItemId
-from experiment.community.views import finding, item, moderating, signing_in
+from experiment.community.views import finding, item, moderating, signing_in, trials
 
 register_converter(ItemId, "item_id")
 
@@ -16,7 +16,8 @@ _pages = [
     path("sign-in/", signing_in.sign_in, name="site_sign_in"),
     path("welcome/<token>", signing_in.enter, name="site_enter"),
     path("sign-out/", signing_in.sign_out, name="site_sign_out"),
-    path("", include("experiment.community.trials.urls")),
+    path("week/", trials.week, name="site_week"),
+    path("answer/<item_id:item>/", trials.answer, name="site_answer"),
     path("moderate/", moderating.moderate, name="site_moderate"),
 ]
 urlpatterns = [path("site/<slug:slug>/", include(_pages))]

@@ -424,6 +424,10 @@ class Migration(migrations.Migration):
             model_name="trialtag",
             constraint=models.UniqueConstraint(fields=("trial", "key"), name="trial_tag_once"),
         ),
+        migrations.AddIndex(
+            model_name="trialpair",
+            index=models.Index(fields=["tag", "rank"], name="trial_pairs_in_order"),
+        ),
         migrations.AddConstraint(
             model_name="trialpair",
             constraint=models.UniqueConstraint(fields=("tag", "item"), name="trial_pair_once"),

@@ -75,6 +75,7 @@ class TrialPair(models.Model):
 
     class Meta:
         default_permissions = ()
+        indexes = [models.Index(fields=["tag", "rank"], name="trial_pairs_in_order")]
         constraints = [models.UniqueConstraint(fields=["tag", "item"], name="trial_pair_once")]
 
     def __str__(self) -> str:

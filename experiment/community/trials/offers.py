@@ -1,9 +1,8 @@
-"""What the running trials may put before a visitor. Each function is one query."""
+"""What the running trials may put before a visitor."""
 
 from datetime import datetime, timedelta
 
-from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from experiment.community.models import (
     Application,
@@ -38,16 +37,12 @@ def _applications(dataset_id: int) -> QuerySet[Application]:
     return Application.objects.filter(dataset=dataset_id, **pair)
 
 
-def _applied(dataset_id: int) -> Coalesce:
-    counted = _applications(dataset_id).values("key").annotate(n=Count("pk")).values("n")
-    return Coalesce(Subquery(counted), 0)
-
-
 def on_item(dataset_id: int, way: str, item: str) -> QuerySet[TrialPair]:
     """The item's pairs that have not retired."""
     pairs = showable_pairs(dataset_id, way).filter(item=item, tag__trial__stopped_at=None)
-    live = pairs.alias(applied=_applied(dataset_id)).filter(applied__lte=PROTOCOL.retire_above)
-    return live.select_related("tag__trial")
+    counted = _applications(dataset_id).values("key").annotate(n=Count("pk"))
+    retired = Exists(counted.filter(n__gt=PROTOCOL.retire_above))
+    return pairs.filter(~retired).select_related("tag__trial")
 
 
 def new_to(pairs: QuerySet[TrialPair], dataset_id: int, member: str) -> QuerySet[TrialPair]:
@@ -80,6 +75,9 @@ def tag_of_week(dataset_id: int, now: datetime) -> TrialTag | None:
 
 def tiles_for(tag: TrialTag, member: str) -> list[str]:
     dataset_id = tag.trial.dataset_id
-    pairs = new_to(tag.pairs.order_by("rank"), dataset_id, member)
-    applied = dict(pairs.values_list("item", _applied(dataset_id)))
-    return recycling.offer(recycling.Stock(list(applied), applied), PROTOCOL)
+    made = Application.objects.filter(dataset=dataset_id, key=tag.key)
+    applied = dict(made.values_list("item").annotate(n=Count("pk")))
+    items = new_to(tag.pairs.order_by("rank"), dataset_id, member).values_list("item", flat=True)
+    # Enough for a page, even if every item that has an application has retired.
+    enough = list(items[: len(applied) + PROTOCOL.items_per_page])
+    return recycling.offer(recycling.Stock(enough, applied), PROTOCOL)

@@ -17,6 +17,7 @@ from experiment.community.models import (
     TrialAnswer,
     TrialPair,
 )
+from experiment.community.tagging import apply_tags
 from experiment.community.trials import control, hooks, offers
 from experiment.community.trials.choosing import matched_pairs
 from experiment.workbench.pages import page_url
@@ -145,6 +146,8 @@ def test_the_weeks_page_applies_ticks_and_moves_on(site):
     made = Application.objects.values_list("item", "key", "source")
     assert set(made) == {(item, tag.key, "prompted") for item in shown[:2]}
     assert not set(offers.tiles_for(tag, "ada")) & set(shown)
+    apply_tags(site.pk, [(f"m{n}", shown[0], tag.tag, None) for n in range(9)], "site")
+    assert offers.tiles_for(tag, "other")[:5] == shown[1:]
     turns = [offers.tag_of_week(site.pk, trial.started_at + timedelta(d)) for d in (6, 7, 14)]
     assert [(one.place, one.seeded) for one in turns] == [(0, True), (1, True), (0, True)]
 
