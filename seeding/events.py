@@ -50,7 +50,7 @@ class EventLog:
                 AND key NOT IN (SELECT unnest(?::INT[])) AND member NOT IN (SELECT unnest(?::INT[]))
             GROUP BY ALL
         """
-        given = [
+        given: list[Any] = [
             glob.escape(str(self.file)),
             start or date.min,
             end or date.max,

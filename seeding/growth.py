@@ -18,12 +18,16 @@ def with_applications(
 ) -> Corpus:
     """With this log in place of its own. `new_items` each have an `item` id and any details."""
     before = corpus.folksonomy
+    if not before.members:
+        # Or the minimum of members would begin to apply, and rule out every imported tag.
+        log = log.drop(columns="member")
     folksonomy, _ = build_folksonomy(log, before.items)
     usage = corpus.usage
     if usage:
         # A new tag's place is -1, which picks the zero at the end.
         places = positions(folksonomy.keys, before.keys)
-        usage = replace(usage, **{n: np.append(getattr(usage, n), 0)[places] for n in COUNTS})
+        moved: dict[str, Any] = {n: np.append(getattr(usage, n), 0)[places] for n in COUNTS}
+        usage = replace(usage, **moved)
     provenance = corpus.provenance
     if provenance.kind == "simulated" and (added := int((log["source"] != "import").sum())):
         note = f"{provenance.note} They are mixed with {added:,} made since the import."

@@ -35,7 +35,7 @@ def total_usage(counts: pd.DataFrame, folksonomy: Folksonomy) -> Usage:
     tag, kind = positions(counts["key"], folksonomy.keys), positions(counts["kind"], KINDS)
     known, totals = tag >= 0, np.zeros((len(KINDS), len(folksonomy.tags)))
     np.add.at(totals, (kind[known], tag[known]), counts["count"].to_numpy(np.float64)[known])
-    return Usage(**dict(zip(COUNTS, totals, strict=True)))
+    return Usage(*totals)
 
 
 def estimate_usage(folksonomy: Folksonomy, popularity: NDArray[np.float64]) -> Usage:

@@ -23,8 +23,8 @@ DAY = date(2024, 3, 1)
 
 @pytest.fixture
 def small(command, tmp_path):
-    def make(usage=None):
-        (tmp_path / "applications.csv").write_text(LOG)
+    def make(usage=None, log=LOG):
+        (tmp_path / "applications.csv").write_text(log)
         if usage:
             (tmp_path / "usage.csv").write_text(usage)
         command("import_dataset", tmp_path, "--name", "small")
@@ -81,6 +81,13 @@ def test_nothing_counts_twice_and_new_tags_and_items_join(small, command, import
     assert dataset.items.get(external_id="3").tags == ["Fog"]
     assert latest(dataset).items["popularity"].tolist() == [2, 2, 1]
     assert command("efficiency", "small", "--json")["efficiency"] == dataset.summary["efficiency"]
+
+
+def test_data_without_members_stays_free_of_their_minimum(small):
+    dataset = small(log="item,tag\n1,noir\n1,noir\n")
+    apply_tags(dataset.pk, [("dee", "1", "noir", None)], "site")
+    freezing.freeze(dataset)
+    assert (len(latest(dataset).folksonomy), latest(dataset).folksonomy.members) == (3, [])
 
 
 def test_moderation_and_removals_are_followed_and_can_be_undone(small):
