@@ -35,7 +35,7 @@ def page_context(result: Result, link: Callable[[str], str]) -> dict[str, Any]:
         "summary": wording.summarise(result),
         "shortfalls": wording.shortfalls(result),
         "anonymity": wording.anonymity(result),
-        "tables": {name: presentation._shown(name, sheet, link) for name, sheet in sheets.items()},
+        "tables": {name: presentation.shown(name, sheet, link) for name, sheet in sheets.items()},
         "figures": figures,
         "charts": {kind: MEASURES[kind] for kind in figures},
     }
