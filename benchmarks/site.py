@@ -2,6 +2,7 @@
 
 One signed-in member asks for one page after another. Items and tags are drawn from the same long
 tails as the data, so the heaviest come up most. The site has 50,000 live applications as well.
+The server's CPU time is shown too, as waits mean little on a busy machine.
 """
 
 import os
@@ -14,6 +15,7 @@ from urllib.parse import quote
 
 import django
 import numpy as np
+import psutil
 
 from benchmarks.generated import MEMBERS, MOVIES, TAGS, long_tail, write_release
 from benchmarks.measuring import show
@@ -46,6 +48,10 @@ def main(tagseed: Installation) -> None:
     rng = np.random.default_rng(1)
     headers = {"Cookie": open_site(rng), "User-Agent": BROWSER}
     tagseed.serve()
+    serving = psutil.Process(tagseed.processes[-1].pid).children(recursive=True)
+
+    def cpu_seconds() -> float:
+        return sum(sum(process.cpu_times()[:2]) for process in serving)
 
     tags = [f"tag {tag}" for tag in long_tail(rng, TAGS, REQUESTS, 1.1)]
     movies = long_tail(rng, MOVIES, REQUESTS, 0.9)
@@ -64,19 +70,21 @@ def main(tagseed: Installation) -> None:
     }
     with closing(HTTPConnection("127.0.0.1", tagseed.port, timeout=120)) as server:
 
-        def waits(paths: Iterable[str]) -> Iterable[float]:
+        def waits(paths: Iterable[str]) -> Iterable[tuple[float, float]]:
             for path in paths:
-                start = time.perf_counter()
+                cpu, start = cpu_seconds(), time.perf_counter()
                 server.request("GET", f"/site/big/{path}", headers=headers)
                 response = server.getresponse()
                 response.read()
                 assert response.status in (200, 404), path  # the rarest tags were never applied
-                yield 1000 * (time.perf_counter() - start)
+                yield 1000 * (time.perf_counter() - start), 1000 * (cpu_seconds() - cpu)
 
-        show("first page after starting, which reads the import", f"{sum(waits([''])):.0f} ms")
+        ((first, _),) = waits([""])
+        show("first page after starting, which reads the import", f"{first:.0f} ms")
         for name, paths in pages.items():
-            median, slow = np.quantile(list(waits(paths)), [0.5, 0.95])
-            show(f"{name}: median, 95th percentile", f"{median:.0f}, {slow:.0f} ms")
+            wait, cpu = np.array(list(waits(paths))).T
+            show(f"{name}: 95th percentile", f"{np.quantile(wait, 0.95):.0f} ms")
+            show("  median, and mean CPU time", f"{np.median(wait):.0f}, {cpu.mean():.0f} ms")
 
 
 if __name__ == "__main__":

@@ -6,12 +6,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from heapq import merge
 from itertools import chain
+from time import monotonic
 
-from django.db.models import Count, Min, QuerySet
+from django.db.models import Min, QuerySet
 
 from experiment.catalogue.models import Dataset
 from experiment.community.imported import import_of, titles_of
 from experiment.community.models import Application, HiddenTag, Member, Retraction, Vote
+
+# Beyond this many live applications, lists of tags may lag this long. Clouds never do.
+ALWAYS_RANKED_AFRESH, RANKING_SECONDS = 2000, 30
+_rankings: dict[int, tuple[object, dict[str, int]]] = {}
 
 
 @dataclass
@@ -26,7 +31,7 @@ class Shelf:
     """One request's view of a data set. Blocked members' live tags and thumbs are left out."""
 
     def __init__(self, dataset: Dataset) -> None:
-        self.dataset_id = dataset.pk
+        self.dataset_id, self._imported_at = dataset.pk, dataset.imported_at
         self.imported, self.titles = import_of(dataset.pk), titles_of(dataset)
 
     @cached_property
@@ -48,16 +53,27 @@ class Shelf:
 
     def tags(self, containing: str = "") -> Iterator[tuple[str, int]]:
         """Keys and their applications, the most applied first."""
-        imported = self.imported.applications
-        live = self._changes("key", **({"key__contains": containing} if containing else {}))
-        changed = sorted((-count - imported.get(key, 0), key) for key, count in live.items())
+        live = self._live_ranking()
+        changed = ((-count, key) for key, count in live.items() if containing in key)
         unchanged = (
             (-count, key)
-            for key, count in imported.items()
+            for key, count in self.imported.applications.items()
             if containing in key and key not in live
         )
         ranked = merge(changed, unchanged)
         return ((key, -less) for less, key in ranked if less and key not in self.hidden)
+
+    def _live_ranking(self) -> dict[str, int]:
+        """Totals of the tags that have changed since the import, the most applied first."""
+        version = self._imported_at, self._blocked, monotonic() // RANKING_SECONDS
+        kept_version, ranking = _rankings.get(self.dataset_id, (None, {}))
+        if kept_version != version:
+            changes, imported = self._changes("key"), self.imported.applications
+            totals = sorted((-count - imported.get(key, 0), key) for key, count in changes.items())
+            ranking = {key: -less for less, key in totals}
+            if changes.total() > ALWAYS_RANKED_AFRESH:
+                _rankings[self.dataset_id] = version, ranking
+        return ranking
 
     def tag_count(self, key: str) -> int:
         if key in self.hidden:
@@ -75,8 +91,9 @@ class Shelf:
         )
 
     def items_with(self, key: str) -> list[tuple[str, int]]:
-        counts = Counter(self.imported.items_with(key)) + self._changes("item", key=key)
-        return [pair for pair in counts.most_common() if pair[0] in self.titles]
+        counts = Counter(self.imported.items_with(key))
+        counts.update(self._changes("item", key=key))
+        return [pair for pair in counts.most_common() if pair[1] and pair[0] in self.titles]
 
     def tags_on(self, item: str) -> list[tuple[str, int]]:
         """The most applied first and, among equals, those applied since the import."""
@@ -96,8 +113,8 @@ class Shelf:
 
     def _changes(self, by: str, **where: str) -> Counter[str]:
         """Applications added since the import, less those removed from it."""
-        added = self.applications.filter(**where).order_by(by)
+        # Counted here: asked to group, SQLite picks the index that reads every row.
+        changes = Counter(sorted(self.applications.filter(**where).values_list(by, flat=True)))
         removed = Retraction.objects.filter(dataset=self.dataset_id, **where)
-        changes = Counter(dict(added.values_list(by).annotate(total=Count("*"))))
         changes.subtract(removed.values_list(by, flat=True))
         return changes

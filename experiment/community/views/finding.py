@@ -1,6 +1,7 @@
 """Browsing and searching."""
 
 from itertools import islice
+from typing import Any
 
 from django.http import HttpResponse, HttpResponseRedirect, JsonResponse
 
@@ -52,7 +53,7 @@ def search(visit: Visit) -> HttpResponse:
         counts = [(asked, applications), *(pair for pair in counts if pair[0] != asked)]
         tagged = visit.items(item for item, _ in shelf.items_with(asked)[:FIRST_ITEMS])
     shown = shelf.spelt(counts)
-    found = {"tags": shown, "items": visit.items(ids), "tagged": tagged}
+    found: dict[str, Any] = {"tags": shown, "items": visit.items(ids), "tagged": tagged}
     return visit.render("search", shown, **found, more_tags=more_tags, more_items=more_items)
 
 

@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from experiment.catalogue import store
-from experiment.community import activity, freezing, limits, members, tagging
+from experiment.community import activity, browsing, freezing, limits, members, tagging
 from experiment.community.models import (
     Activity,
     Allowance,
@@ -161,6 +161,21 @@ def test_search_lists_and_suggestions_include_live_tags(site, guest):
     assert guest.get(f"{HOME}suggest/?q=no").json() == {"suggestions": ["Noir", "Neo-noir"]}
     assert guest.get(f"{HOME}suggest/?titles&q=9/11+film").json()["suggestions"] == ["Film 9/11"]
     assert "Nothing found" in guest.get(f"{HOME}search/?q=zebra").text
+
+
+def test_a_large_sites_ranking_lags_but_obeys_moderators_at_once(site, guest, join, monkeypatch):
+    monkeypatch.setattr(browsing, "ALWAYS_RANKED_AFRESH", 0)
+    monkeypatch.setattr(browsing, "monotonic", lambda: 0)
+    bob = join("bob")
+    bob.post(A, {"add": "spam"})
+    assert "spam" in tag_links(guest, HOME)
+    bob.post(A, {"add": "late"})
+    assert "late" not in tag_links(guest, HOME)
+
+    monkeypatch.setattr(browsing, "monotonic", lambda: browsing.RANKING_SECONDS)
+    assert "late" in tag_links(guest, HOME)
+    members.change_member(site, bob.member, "block")
+    assert "spam" not in tag_links(guest, HOME)
 
 
 def test_a_long_cloud_is_paged_without_losing_a_tag(site, guest):
