@@ -116,3 +116,15 @@ class TagItems(models.Model):
 
     def __str__(self) -> str:
         return f"Items of tag {self.place}"
+
+
+class Judging(models.Model):
+    """A finished study whose answers later estimates of relevance learn from."""
+
+    study = models.OneToOneField(Study, models.CASCADE, related_name="+")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Answers of {self.study}"

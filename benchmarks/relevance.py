@@ -1,11 +1,14 @@
 """Accuracy, calibration and speed of estimated relevance.
 
-python -m benchmarks.relevance DATA_FOLDER [--refit | --large]
+python -m benchmarks.relevance DATA_FOLDER [--test | --refit | --large]
 """
 
 import argparse
+import os
 import resource
+import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,121 +18,132 @@ from numpy.typing import NDArray
 from seeding.candidates import Candidates, used_enough
 from seeding.corpus import Corpus, describe_items
 from seeding.folksonomy import build_folksonomy, positions
+from seeding.judgements import FITS
 from seeding.protocol import Protocol
 from seeding.readers.dataset import read_dataset
-from seeding.relevance.accuracy import FITS, measure_accuracy, score_judgements
-from seeding.relevance.calibration import fit_weights
+from seeding.relevance.accuracy import calibration, estimated_scores, measure_accuracy
+from seeding.relevance.calibration import IDEAL, fit_weights
+from seeding.relevance.encoder import Encoder, open_encoder
 from seeding.relevance.estimate import estimate_genome
-from seeding.relevance.model import WEIGHTS, fit_relevance
+from seeding.relevance.model import WEIGHTS
+from seeding.relevance.signals import gather_evidence
 
-BANDS = [0, 0.2, 0.4, 0.65, 0.8, 0.9, 1]
+PARTS = {"train": 0.7, "validation": 0.15, "test": 0.15}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds the public data sets")
     mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--test", action="store_true", help="score the test part; never tune on it")
     mode.add_argument("--refit", action="store_true", help="derive the model's weights again")
     mode.add_argument("--large", action="store_true", help="time generated data as big as ml-32m")
     arguments = parser.parse_args()
-    data = arguments.data
-    if arguments.large:
-        report_estimate("generated", generate_large())
-        print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GB")
-        return
-
-    titles = data / "ml-latest-small" / "movies.csv"
-    corrected = read_dataset(data / "hetrec-movielens", metadata=titles).corpus
-    if arguments.refit:
-        refit(corrected, read_genome_scores(data, corrected))
-        return
-    survey = pd.read_csv(
-        data / "relevance-survey" / "judgements.csv",
-        dtype={"item": str, "tag": str},
-        keep_default_na=False,
-    )
-    for name, corpus in {
-        "hetrec-movielens": read_dataset(data / "hetrec-movielens").corpus,
-        "hetrec-movielens with corrected titles": corrected,
-        "ml-latest-small": read_dataset(data / "ml-latest-small").corpus,
-    }.items():
-        report_estimate(name, corpus)
-        report_accuracy(corpus, survey, read_genome_scores(data, corpus))
-    report_estimate("hetrec-lastfm", read_dataset(data / "hetrec-lastfm").corpus)
+    # An empty cache, so that the first estimate's time includes encoding.
+    with tempfile.TemporaryDirectory() as cache:
+        source = os.environ.get("TAGSEED_ENCODER") or "Xenova/all-MiniLM-L6-v2"
+        encoder = open_encoder(source, Path(cache))
+        if arguments.large:
+            report_estimate("generated", generate_large(), encoder)
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+            print(f"peak memory {peak / 2**20:.1f} GB")
+        elif arguments.refit:
+            for one in (encoder, None):
+                refit(arguments.data, one)
+        else:
+            compare(arguments.data, encoder, "test" if arguments.test else "validation")
 
 
-def report_estimate(name: str, corpus: Corpus) -> None:
+def compare(data: Path, encoder: Encoder | None, part: str) -> None:
+    survey, real = read_survey(data), read_genome_scores(data)
+    asked = survey[survey["part"] == part]
+    training = survey[~survey["part"].isin([part, "test"])]
+    hetrec = read_dataset(data / "hetrec-movielens").corpus
+    small = read_dataset(data / "ml-latest-small").corpus
+    for name, corpus, used in (
+        ("hetrec-movielens", hetrec, encoder),
+        ("hetrec-movielens, no encoder", hetrec, None),
+        ("hetrec-movielens, judgements", replace(hetrec, judgements=training), encoder),
+        ("hetrec-movielens, judgements, no encoder", replace(hetrec, judgements=training), None),
+        ("ml-latest-small", small, encoder),
+        ("ml-latest-small, judgements", replace(small, judgements=training), encoder),
+    ):
+        report_estimate(name, corpus, used)
+        report_accuracy(corpus, used, asked, real)
+    report_estimate("hetrec-lastfm", read_dataset(data / "hetrec-lastfm").corpus, encoder)
+
+
+def read_survey(data: Path) -> pd.DataFrame:
+    """The sure answers, each with the part that its pair falls in."""
+    path = data / "relevance-survey" / "judgements.csv"
+    survey = pd.read_csv(path, dtype={"item": str, "tag": str}, keep_default_na=False)
+    survey = survey[survey["score"] > 0]
+    pair = survey.groupby(["item", "tag"]).ngroup().to_numpy()
+    parts = np.random.default_rng(0).choice(list(PARTS), pair.max() + 1, p=list(PARTS.values()))
+    return survey.assign(part=parts[pair], weight=1.0)
+
+
+def read_genome_scores(data: Path) -> pd.DataFrame:
+    scores = pd.read_csv(data / "genome-177" / "genome-scores.csv").dropna()
+    names = pd.read_csv(data / "genome-177" / "genome-tags.csv", index_col=0, na_filter=False)
+    return scores.assign(tag=scores["tagId"].map(names["tag"]), item=scores["movieId"].astype(str))
+
+
+def report_estimate(name: str, corpus: Corpus, encoder: Encoder | None) -> None:
     tags = np.flatnonzero(used_enough(corpus.folksonomy, Protocol(), estimated=True))
-    start = time.perf_counter()
-    genome = estimate_genome(corpus, tags)
-    seconds = time.perf_counter() - start
+    start, working = time.perf_counter(), time.process_time()
+    genome = estimate_genome(corpus, tags, encoder=encoder)
+    seconds, working = time.perf_counter() - start, time.process_time() - working
     offerable = np.diff(Candidates(corpus, genome, Protocol()).offerable.indptr)
     folksonomy = corpus.folksonomy
     print(f"\n== {name}: {len(folksonomy):,} applications, {len(folksonomy.tags):,} tags")
-    print(f"{len(tags):,} tags x {len(genome.items):,} items in {seconds:.1f} s")
+    print(f"{len(tags):,} tags x {len(genome.items):,} items: {seconds:.1f} s, {working:.1f} CPU s")
     print(f"{genome.scores.nnz:,} scores stored")
     print(f"tags with 6 offerable items: {sum(offerable >= 6)}; with 25: {sum(offerable >= 25)}")
 
 
-def report_accuracy(corpus: Corpus, survey: pd.DataFrame, real: pd.DataFrame) -> None:
-    model = fit_relevance(corpus)
-    survey = survey[survey["score"] > 0]
-    scores = score_judgements(model, corpus.folksonomy, survey)
-    print("survey:", measure_accuracy(scores, survey))
-    tags = corpus.folksonomy.tag_positions(survey["tag"])
-    items = positions(survey["item"], corpus.folksonomy.items)
-    print("share of answers that say the tag fits, by score")
-    print_bands(scores, survey["score"].to_numpy() >= FITS, is_applied(corpus, tags, items))
-    tags, items = real["tag"].to_numpy(), real["item"].to_numpy()
-    print("mean score in the real genome, by score")
-    print_bands(
-        model.score_pairs(tags, items),
-        real["relevance"].to_numpy(),
-        is_applied(corpus, tags, items),
-    )
-
-
-def is_applied(
-    corpus: Corpus, tags: NDArray[np.intp], items: NDArray[np.intp]
-) -> NDArray[np.bool_]:
-    return (tags >= 0) & (items >= 0) & (corpus.folksonomy.pair_counts[tags, items] > 0)
-
-
-def print_bands(scores: NDArray[np.float32], truth: NDArray, applied: NDArray[np.bool_]) -> None:
-    pairs = pd.DataFrame({"score": scores, "truth": truth.astype(float)})
-    columns = {}
-    for name, rows in {"all": pairs, "not applied": pairs[~applied]}.items():
-        bands = rows.groupby(pd.cut(rows["score"], BANDS))["truth"].agg(["size", "mean"])
-        ideal = rows["truth"][rows["score"] > 0.65].agg(["size", "mean"]).rename("above 0.65")
-        columns[name] = pd.concat([bands, ideal.to_frame().T]).astype({"size": int})
-    print(pd.concat(columns, axis=1).round(2).to_string())
-
-
-def read_genome_scores(data: Path, corpus: Corpus) -> pd.DataFrame:
-    """The real genome's scores, by position, for the corpus's items and candidate tags."""
+def report_accuracy(
+    corpus: Corpus, encoder: Encoder | None, survey: pd.DataFrame, real: pd.DataFrame
+) -> None:
     folksonomy = corpus.folksonomy
-    scores = pd.read_csv(data / "genome-177" / "genome-scores.csv").dropna()
-    names = pd.read_csv(data / "genome-177" / "genome-tags.csv", index_col=0, na_filter=False)
-    scores["tag"] = folksonomy.tag_positions(scores["tagId"].map(names["tag"]))
-    scores["item"] = positions(scores["movieId"].astype(str), folksonomy.items)
-    scores = scores[(scores["tag"] >= 0) & (scores["item"] >= 0)]
-    return scores[used_enough(folksonomy, Protocol(), estimated=True)[scores["tag"]]]
+    enough = np.append(used_enough(folksonomy, Protocol(), estimated=True), False)
+    real = real[enough[folksonomy.tag_positions(real["tag"])] & real["item"].isin(folksonomy.items)]
+    pairs = pd.concat([survey, real], ignore_index=True)
+    pairs["estimate"] = estimated_scores(corpus, pairs, encoder)
+    tags, items = folksonomy.tag_positions(pairs["tag"]), positions(pairs["item"], folksonomy.items)
+    pairs["offerable"] = (pairs["estimate"] > IDEAL) & enough[tags]
+    pairs["offerable"] &= folksonomy.pair_counts[tags, items] == 0
+    survey, real = pairs[: len(survey)], pairs[len(survey) :]
+
+    scores = survey["estimate"].to_numpy()
+    print(measure_accuracy(scores, survey))
+    bands = calibration(scores, survey)
+    print("fits, by band:", *(f"{band['fits'] or 0:.0%} of {band['answers']};" for band in bands))
+    offered = survey["score"][survey["offerable"]] >= FITS
+    print(f"fits, where offerable: {offered.mean():.0%} of {len(offered)}")
+    both = real[["estimate", "relevance"]]
+    print("estimate and real genome: mean", *both.mean().round(3), end="; ")
+    print("ideal", *(both > IDEAL).mean().round(4), end="; ")
+    offered = real["relevance"][real["offerable"]]
+    print(f"real mean where offerable {offered.mean():.2f} of {len(offered)}")
 
 
-def refit(corpus: Corpus, real: pd.DataFrame) -> None:
-    tags, rows = np.unique(real["tag"], return_inverse=True)
-    items = real["item"].to_numpy()
-    shape = len(tags), len(corpus.items)
+def refit(data: Path, encoder: Encoder | None) -> None:
+    corpus, real = read_dataset(data / "hetrec-movielens").corpus, read_genome_scores(data)
+    corpus, real = corpus.knowing(real["tag"]), real[real["item"].isin(corpus.folksonomy.items)]
+    folksonomy = corpus.folksonomy
+    tags, rows = np.unique(folksonomy.tag_positions(real["tag"]), return_inverse=True)
+    items = positions(real["item"], folksonomy.items)
     signals = {
-        name: np.broadcast_to(values, shape)[rows, items]
-        for name, values in fit_relevance(corpus).evidence.signals(tags).values.items()
+        name: np.broadcast_to(values, (len(tags), len(corpus.items)))[rows, items]
+        for name, values in gather_evidence(corpus, tags, encoder).signals(tags).values.items()
         if name != "person"
     }
     # A study shows popular items, so those count for more.
-    importance = np.sqrt(1 + corpus.folksonomy.item_applications[items])
+    importance = np.sqrt(1 + folksonomy.item_applications[items])
     print(f"{len(real):,} pairs of {len(tags)} tags and {len(set(items))} movies")
     for name, weight in fit_weights(signals, real["relevance"].to_numpy(), importance).items():
-        print(f"{name:10} {weight:6.2f}   in use {WEIGHTS[name]:6.2f}")
+        print(f"{name:10} {weight:6.2f}   in use {WEIGHTS[name][encoder is None]:6.2f}")
 
 
 def generate_large() -> Corpus:

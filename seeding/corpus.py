@@ -25,6 +25,8 @@ class Corpus:
     usage: Usage | None = None
     # Of the applications and their members.
     provenance: Provenance = field(default_factory=Provenance)
+    # As in `seeding.judgements`. An estimate of relevance learns from them.
+    judgements: pd.DataFrame | None = None
 
     def knowing(self, tags: Iterable[str]) -> "Corpus":
         """With those of these tags that nobody applied added at the end, so they can be scored."""

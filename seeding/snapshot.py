@@ -22,6 +22,7 @@ from seeding.corpus import Corpus
 from seeding.errors import InputError
 from seeding.folksonomy import Folksonomy
 from seeding.genome import Genome
+from seeding.judgements import judgements_of
 from seeding.provenance import Provenance
 from seeding.usage import COUNTS, Usage
 
@@ -33,7 +34,7 @@ _MATRIX = ("data", "indices", "indptr")
 
 
 def write_corpus(corpus: Corpus, root: Path) -> str:
-    """Store all of a corpus but its genome, which is a snapshot of its own. Gives the digest."""
+    """Gives the digest. The genome and the judgements are snapshots of their own."""
     arrays = {name: getattr(corpus.folksonomy, name) for name in _APPLICATIONS}
     if corpus.usage:
         arrays |= {name: getattr(corpus.usage, name) for name in COUNTS}
@@ -78,6 +79,17 @@ def read_genome(folder: Path) -> Genome:
         (arrays["data"], arrays["indices"], arrays["indptr"]), shape=(len(tags), len(items))
     )
     return Genome(tags, items, scores, manifest["floor"], Provenance(**manifest["provenance"]))
+
+
+def write_judgements(judgements: pd.DataFrame, root: Path) -> str:
+    manifest = {name: judgements[name].tolist() for name in ("item", "tag")}
+    return _write(root, manifest, {n: judgements[n].to_numpy() for n in ("score", "weight")})
+
+
+def read_judgements(folder: Path) -> pd.DataFrame:
+    manifest, arrays = _read(folder)
+    numbers = arrays["score"].tolist(), arrays["weight"].tolist()
+    return judgements_of(zip(manifest["item"], manifest["tag"], *numbers, strict=True))
 
 
 def _write(root: Path, manifest: dict[str, Any], arrays: Mapping[str, NDArray[Any]]) -> str:

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import URLPattern
 
-from analytics.admin import explorer, export, health, monitor, planning, results
+from analytics.admin import explorer, export, health, monitor, planning, relevance, results
 from analytics.models import Analysis
 from experiment.catalogue.models import Dataset
 from experiment.studies.models import Study
@@ -19,6 +19,7 @@ class AnalysisAdmin(PagesAdmin):
             page_about(Dataset, "dataset/<int:pk>/health/", "health", health.health),
             page_about(Dataset, "dataset/<int:pk>/tags/", "tags", explorer.tags),
             page_about(Dataset, "dataset/<int:pk>/tags/<int:place>/", "tag", explorer.tag),
+            page_about(Dataset, "dataset/<int:pk>/relevance/", "relevance", relevance.relevance),
             page_about(Dataset, "dataset/<int:pk>/simulate/", "simulate", planning.simulate),
             page_about(Study, "study/<int:pk>/", "results", results.results),
             page_about(Study, "study/<int:pk>/monitor/", "monitor", monitor.live),

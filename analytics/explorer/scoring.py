@@ -5,12 +5,12 @@ from dataclasses import asdict
 from itertools import islice
 from typing import Any
 
-from django.conf import settings
 from django.db.models import Max
 
 from analytics.health.measuring import VERSION, dataset_of_job
 from analytics.models import TagItems, TagScore, TagTable
 from experiment.catalogue.models import Dataset
+from experiment.catalogue.relevance_inputs import relevance_inputs
 from experiment.studies.jobs import study_of_job
 from experiment.studies.models import Study
 from experiment.workbench.pages import page_url
@@ -68,7 +68,8 @@ def _inputs(dataset: Dataset, study: Study | None) -> dict[str, Any]:
     return {
         "version": VERSION,
         "protocol": asdict(protocol_of(study)),
-        "sources": fixed or [settings.TAGSEED_ENCODER, dataset.snapshots.aggregate(Max("id"))],
+        "sources": fixed
+        or [relevance_inputs(dataset.latest_corpus()), dataset.snapshots.aggregate(Max("id"))],
     }
 
 

@@ -36,7 +36,7 @@ class NamingForm(NameForm):
 
 
 class ImportForm(NameForm):
-    PARTS = ("source", "relevance", "usage", "metadata")
+    PARTS = ("source", "relevance", "usage", "metadata", "judgements")
 
     source = FilesField(
         label="Files",
@@ -57,6 +57,11 @@ class ImportForm(NameForm):
     )
     relevance = FilesField(
         required=False, help_text="A Tag Genome or a table. Without one, relevance is estimated."
+    )
+    judgements = FilesField(
+        required=False,
+        help_text="People's scores from 1 to 5 for how well a tag fits an item. "
+        "They improve estimated relevance.",
     )
     usage = forms.FileField(
         required=False,

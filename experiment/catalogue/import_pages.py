@@ -25,6 +25,7 @@ TITLES = {
     "details": "Item details",
     "metadata": "Item details that replace the data set’s own",  # noqa: RUF001
     "relevance": "Relevance",
+    "judgements": "Judgements",
     "usage": "Usage",
 }
 

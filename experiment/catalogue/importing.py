@@ -36,6 +36,7 @@ def import_dataset(
     relevance: str | None = None,
     usage: Path | None = None,
     metadata: Path | None = None,
+    judgements: Path | None = None,
     columns: Mapping[str, str] | None = None,
     headers: Mapping[str, Mapping[str, Header]] | None = None,
     noun: str | None = None,
@@ -49,6 +50,7 @@ def import_dataset(
         relevance=_locate(relevance, part_of(progress, 0.2, 0.3)) if relevance else None,
         usage=usage,
         metadata=metadata,
+        judgements=judgements,
         columns=columns,
         headers=headers,
         noun=noun,
@@ -76,6 +78,8 @@ def store_reading(
             dataset.researchers.set(researchers)
             for kind, digest in digests.items():
                 dataset.snapshots.create(kind=kind, digest=digest)
+            if corpus.judgements is not None:
+                store.add_judgements(dataset, corpus.judgements, "Imported with the data set")
             Item.objects.bulk_create(items, batch_size=2000)
     except IntegrityError:
         Dataset.check_name(name)  # taken while this import ran
@@ -116,6 +120,7 @@ def _summarise(reading: Reading) -> dict[str, Any]:
         "efficiency": measured.efficiency,
         "genome_tags": len(corpus.genome.tags) if corpus.genome else 0,
         "genome_items": len(corpus.genome.items) if corpus.genome else 0,
+        "judgements": 0 if corpus.judgements is None else len(corpus.judgements),
         "skipped": sum(reading.skipped.values()),
         "skipped_by_reason": dict(reading.skipped),
         "notes": reading.notes,

@@ -30,12 +30,15 @@ class Snapshot(models.Model):
     class Kind(models.TextChoices):
         CORPUS = "corpus"
         GENOME = "genome"
+        JUDGEMENTS = "judgements"
+        CHECKS = "checks"  # judgements that no estimate may learn from
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="snapshots")
     kind = models.CharField(max_length=10, choices=Kind)
     digest = models.CharField(max_length=64)
-    # For an estimate, the corpus and minimums that it was made from; blank for what was imported.
+    # For an estimate, what it was made from; blank for what was imported.
     basis = models.CharField(max_length=100, blank=True)
+    summary = models.JSONField(default=dict)  # of judgements: name, answers and notes
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -47,6 +50,10 @@ class Snapshot(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.digest[:12]}"
+
+    def beside(self, *kinds: str) -> "models.QuerySet[Snapshot]":
+        """The same data set's snapshots of these kinds."""
+        return Snapshot.objects.filter(dataset=self.dataset_id, kind__in=kinds)
 
 
 class ItemManager(models.Manager["Item"]):

@@ -1,22 +1,29 @@
 """Between snapshot rows and the arrays that they name."""
 
 import shutil
-from hashlib import sha256
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 from django.conf import settings
 
 from experiment.catalogue.models import Dataset, Snapshot
+from experiment.catalogue.relevance_inputs import relevance_inputs, study_answers
 from seeding import snapshot
 from seeding.candidates import Candidates, used_enough
 from seeding.corpus import Corpus
+from seeding.genome import Genome
+from seeding.judgements import judgements_from_pages, judgements_of
 from seeding.progress import Progress, part_of, silent
 from seeding.protocol import Protocol
 
 if TYPE_CHECKING:
     from seeding.relevance.encoder import Encoder
+
+WITHOUT_ENCODER = "/no encoder"
 
 
 def root() -> Path:
@@ -28,35 +35,40 @@ def open_corpus(corpus: Snapshot) -> Corpus:
 
 
 def open_candidates(corpus: Snapshot, genome: Snapshot, protocol: Protocol) -> Candidates:
-    return Candidates(open_corpus(corpus), snapshot.read_genome(root() / genome.digest), protocol)
+    return Candidates(open_corpus(corpus), open_genome(genome), protocol)
+
+
+def open_genome(genome: Snapshot) -> Genome:
+    return snapshot.read_genome(root() / genome.digest)
+
+
+def imported_genome(corpus: Snapshot) -> Snapshot | None:
+    return corpus.beside(Snapshot.Kind.GENOME).filter(basis="").first()
 
 
 def relevance_for(corpus: Snapshot, protocol: Protocol, progress: Progress = silent) -> Snapshot:
     """The imported genome or, without one, an estimate, which is made when first needed."""
-    genomes = Snapshot.objects.filter(dataset=corpus.dataset_id, kind=Snapshot.Kind.GENOME)
-
-    def basis(encoder: str) -> str:
-        recipe = corpus.digest, protocol.min_applications, protocol.min_members_estimated, encoder
-        return sha256(repr(recipe).encode()).hexdigest()
-
-    wanted = basis(settings.TAGSEED_ENCODER)
-    if stored := genomes.filter(basis__in=["", wanted]).order_by("basis").first():
+    if imported := imported_genome(corpus):
+        return imported
+    estimates = corpus.beside(Snapshot.Kind.GENOME)
+    minimums = f"{protocol.min_applications}/{protocol.min_members_estimated}"
+    wanted = f"{relevance_inputs(corpus)}/{minimums}"
+    if stored := estimates.filter(basis=wanted).first():
         return stored
 
-    from seeding.relevance.encoder import OFF
     from seeding.relevance.estimate import estimate_genome
 
     # An estimate made without the encoder serves only for as long as that is out of reach.
     encoder = text_encoder(part_of(progress, 0, 0.2))
-    possible = wanted if encoder else basis(OFF)
-    if stored := genomes.filter(basis=possible).first():
+    basis = wanted if encoder else wanted + WITHOUT_ENCODER
+    if stored := estimates.filter(basis=basis).first():
         return stored
-    data = open_corpus(corpus)
+    data = replace(open_corpus(corpus), judgements=training_judgements(corpus))
     tags = np.flatnonzero(used_enough(data.folksonomy, protocol, estimated=True))
     genome = estimate_genome(data, tags, part_of(progress, 0.2, 1), encoder=encoder)
     digest = snapshot.write_genome(genome, root())
     return Snapshot.objects.get_or_create(
-        dataset_id=corpus.dataset_id, kind=Snapshot.Kind.GENOME, digest=digest, basis=possible
+        dataset_id=corpus.dataset_id, kind=Snapshot.Kind.GENOME, digest=digest, basis=basis
     )[0]
 
 
@@ -66,9 +78,46 @@ def text_encoder(progress: Progress = silent) -> "Encoder | None":
     return open_encoder(settings.TAGSEED_ENCODER, settings.TAGSEED_HOME / "meanings", progress)
 
 
+def add_judgements(
+    dataset: Dataset,
+    judgements: pd.DataFrame,
+    name: str,
+    kind: str = Snapshot.Kind.JUDGEMENTS,
+    notes: Sequence[str] = (),
+) -> Snapshot:
+    """Adding the same ones again only changes their name and kind."""
+    summary = {"name": name, "answers": len(judgements), "notes": list(notes)}
+    digest = snapshot.write_judgements(judgements, root())
+    changes = {"kind": kind, "summary": summary}
+    return dataset.snapshots.update_or_create(digest=digest, defaults=changes)[0]
+
+
+def stored_judgements(corpus: Snapshot, *kinds: str) -> pd.DataFrame:
+    digests = sorted(corpus.beside(*kinds).values_list("digest", flat=True))
+    tables = [snapshot.read_judgements(root() / digest) for digest in digests]
+    return pd.concat([judgements_of([]), *tables], ignore_index=True)
+
+
+def training_judgements(corpus: Snapshot) -> pd.DataFrame | None:
+    """Studies' answers are read afresh, so that those who have withdrawn are not among them."""
+    answers = judgements_from_pages(study_answers().pages(corpus.dataset_id))
+    files = stored_judgements(corpus, Snapshot.Kind.JUDGEMENTS)
+    judgements = pd.concat([files, answers], ignore_index=True)
+    return None if judgements.empty else judgements
+
+
 def delete_dataset(dataset: Dataset) -> None:
-    """Its arrays go too, unless another data set has the same."""
     digests = set(dataset.snapshots.values_list("digest", flat=True))
     dataset.delete()
+    _delete_unused(digests)
+
+
+def delete_judgements(judgements: Snapshot) -> None:
+    judgements.delete()
+    _delete_unused({judgements.digest})
+
+
+def _delete_unused(digests: set[str]) -> None:
+    """The arrays go too, unless another data set has the same."""
     for digest in digests - set(Snapshot.objects.values_list("digest", flat=True)):
         shutil.rmtree(root() / digest, ignore_errors=True)

@@ -63,6 +63,7 @@ def import_upload(
         relevance=str(relevance) if relevance else None,
         usage=staged.path("usage"),
         metadata=staged.path("metadata"),
+        judgements=staged.path("judgements"),
         headers={
             part: {file: Header(**header) for file, header in files.items()}
             for part, files in headers.items()

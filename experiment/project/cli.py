@@ -15,6 +15,7 @@ Run tag seeding studies.
   import_dataset  Import a tag log, or download a public release
   efficiency      Measure a data set's entropies and efficiency
   health          Say whether a data set's tagging is decaying
+  check_relevance Compare relevance scores with people's judgements
   seed_tags       Show the tags that a strategy would seed
   create_study    Create a study, and enrol and assign its people
   invite          Send a study's invitations, or a reminder

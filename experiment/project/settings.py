@@ -12,6 +12,7 @@ _url = environment.public_url()
 TAGSEED_URL = _url.geturl()
 TAGSEED_DOWNLOAD_URL = os.environ.get("TAGSEED_DOWNLOAD_URL", "")
 TAGSEED_ENCODER = os.environ.get("TAGSEED_ENCODER") or "Xenova/all-MiniLM-L6-v2"
+STUDY_ANSWERS = "analytics.relevance.answers"
 TAGSEED_TMDB_URL = os.environ.get("TAGSEED_TMDB_URL") or "https://api.themoviedb.org/3"
 REDIS_URL = environment.redis_url()
 

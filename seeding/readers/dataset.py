@@ -17,6 +17,7 @@ from seeding.readers.details import DETAILS
 from seeding.readers.headers import Header
 from seeding.readers.hetrec import HETREC_LASTFM, HETREC_MOVIELENS
 from seeding.readers.intake import Intake, counted, first_few
+from seeding.readers.judgements import JUDGEMENT_FILES, read_answers, read_judgements
 from seeding.readers.layout import Contents, Layout
 from seeding.readers.metadata import apply_metadata, doubt_shared_ids, read_metadata
 from seeding.readers.movielens import MOVIELENS
@@ -29,7 +30,9 @@ from seeding.readers.totals import TOTALS, USAGE_FILES, read_usage
 
 # The first that recognises a source reads it, so the most particular come first.
 LAYOUTS = (HETREC_MOVIELENS, HETREC_LASTFM, TAG_GENOME, MOVIELENS, PLAIN)
-ROLES = tuple(dict.fromkeys([*APPLICATIONS.roles, *DETAILS.roles, "relevance", *TOTALS.roles]))
+ROLES = tuple(
+    dict.fromkeys([*APPLICATIONS.roles, *DETAILS.roles, "relevance", "score", *TOTALS.roles])
+)
 FILM_DETAILS = {"directors", "actors", "imdb", "tmdb"}
 
 
@@ -47,12 +50,13 @@ def read_dataset(
     relevance: Path | None = None,
     usage: Path | None = None,
     metadata: Path | None = None,
+    judgements: Path | None = None,
     columns: Mapping[str, str] | None = None,
     headers: Mapping[str, Mapping[str, Header]] | None = None,
     noun: str | None = None,
     progress: Progress = silent,
 ) -> Reading:
-    """Read a folder, archive or file. `relevance` and `usage` replace the source's own.
+    """Read a folder, archive or file. Further files replace the source's own.
 
     `headers` are those chosen in a preview, by part (such as "usage") and then by file name.
     """
@@ -62,7 +66,7 @@ def read_dataset(
 
     intake = Intake(columns or {}, _never_back(progress))
     intake.check_roles(ROLES)
-    for path in (source, relevance, usage, metadata):
+    for path in (source, relevance, usage, metadata, judgements):
         if path:
             with readable(path):
                 path.stat()
@@ -82,14 +86,17 @@ def read_dataset(
             counts = count_rows_by_item(ratings, intake.part(0.42, 0.6))
             if counts.index.isin(folksonomy.items).any():
                 details = details.reindex(folksonomy.items).assign(popularity=counts)
-        genome = _find_genome(files, relevance, folksonomy, step("relevance", 0.6, 0.95))
+        genome = _find_genome(files, relevance, folksonomy, step("relevance", 0.6, 0.9))
+        judged = _find_judgements(files, judgements, folksonomy, step("judgements", 0.9, 0.95))
     intake.check_columns_found(files.name)
 
+    if genome and judged is not None:
+        intake.notes.append("Relevance is imported, so the judgements serve only to check it.")
     items = describe_items(folksonomy, details)
     noun = noun or noun_of_details(details.columns[details.notna().any()].tolist())
     _note_hidden(items, noun, intake)
     intake.progress(1, f"Read {files.name}")
-    corpus = Corpus(folksonomy, items, noun, genome, totals)
+    corpus = Corpus(folksonomy, items, noun, genome, totals, judgements=judged)
     return Reading(corpus, layout.name, +intake.skipped, list(dict.fromkeys(intake.notes)))
 
 
@@ -154,6 +161,15 @@ def _find_genome(
             f"{shared_items:,} and {shared_tags:,}."
         )
     return genome
+
+
+def _find_judgements(
+    source: Source, judgements: Path | None, folksonomy: Folksonomy, intake: Intake
+) -> pd.DataFrame | None:
+    if judgements:
+        return read_judgements(judgements, folksonomy, intake)
+    file = None if source.only_file() else source.find(*JUDGEMENT_FILES)
+    return read_answers(file, source, folksonomy, intake) if file else None
 
 
 def noun_of_details(roles: Iterable[str]) -> str:

@@ -8,6 +8,7 @@ from seeding.readers.dataset import noun_of_details, recognise
 from seeding.readers.details import DETAIL_FILES, DETAILS
 from seeding.readers.glimpse import Glimpse, glimpse
 from seeding.readers.headers import Schema
+from seeding.readers.judgements import JUDGEMENT_FILES, JUDGEMENTS, find_judgements
 from seeding.readers.plain import APPLICATIONS, noun_of_log
 from seeding.readers.relevance import SCORE_FILES, SCORES, find_scores
 from seeding.readers.source import Source, open_source
@@ -19,7 +20,7 @@ class Preview:
     layout: str = ""
     files: list[str] = field(default_factory=list)
     noun: str | None = None
-    # By kind: log, details, metadata, relevance or usage.
+    # By kind: log, details, metadata, relevance, usage or judgements.
     tables: dict[str, Glimpse] = field(default_factory=dict)
 
     def add(self, kind: str, path: Path | None, schema: Schema) -> None:
@@ -38,6 +39,7 @@ def preview_dataset(
     relevance: Path | None = None,
     usage: Path | None = None,
     metadata: Path | None = None,
+    judgements: Path | None = None,
 ) -> Preview:
     """`source` is None for a release that is yet to be downloaded."""
     preview = Preview()
@@ -48,6 +50,11 @@ def preview_dataset(
                 preview.add("relevance", files.find(*SCORE_FILES), SCORES)
             if not usage:
                 preview.add("usage", files.find(*USAGE_FILES), TOTALS)
+            if not judgements and not files.only_file():
+                preview.add("judgements", files.find(*JUDGEMENT_FILES), JUDGEMENTS)
+    if judgements:
+        with open_source(judgements, silent, heads=True) as files:
+            preview.add("judgements", find_judgements(files), JUDGEMENTS)
     if metadata:
         with open_source(metadata, silent, heads=True) as files:
             preview.add("metadata", files.only_file() or files.find(*DETAIL_FILES), DETAILS)

@@ -1,18 +1,23 @@
 """A stand-in for the Tag Genome, made from the data set itself."""
 
+import os
+from multiprocessing.pool import ThreadPool
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from seeding.corpus import Corpus
 from seeding.genome import Genome
 from seeding.progress import Progress, part_of, silent
 from seeding.provenance import Provenance
 from seeding.relevance.encoder import Encoder
-from seeding.relevance.model import fit_relevance
+from seeding.relevance.learning import fit_relevance
 
 # Lower scores are the great majority, and no study would call such an item ideal.
 FLOOR = 0.4
+_THREADS = 4
 
 _DETAILS = {
     "genres": "genres",
@@ -35,16 +40,23 @@ def estimate_genome(
     model = fit_relevance(corpus, tags, encoder, part_of(progress, 0, 0.5))
     items = np.flatnonzero(model.evidence.known_items)
     blocks = [sparse.csr_array(np.empty((0, len(items)), np.float32))]
-    for start, scores in model.score_blocks(tags):
-        progress(0.5 + 0.5 * start / len(tags), f"Scoring {len(tags):,} tags")
-        blocks.append(_from_floor(scores, items))
+
+    def score(block: NDArray[np.intp]) -> sparse.csr_array:
+        return _from_floor(model.score_tags(block), items)
+
+    # Most of the work is outside BLAS, whose own threads would only spin beside these.
+    with threadpool_limits(1), ThreadPool(min(os.cpu_count() or 1, _THREADS)) as pool:
+        starts = dict(model.blocks(tags))
+        for start, scores in zip(starts, pool.imap(score, starts.values()), strict=True):
+            progress(0.5 + 0.5 * start / len(tags), f"Scoring {len(tags):,} tags")
+            blocks.append(scores)
     progress(1, "Relevance estimated")
     return Genome(
         tags=[corpus.folksonomy.tags[tag] for tag in tags],
         items=[corpus.folksonomy.items[item] for item in items],
         scores=sparse.csr_array(sparse.vstack(blocks, format="csr")),
         floor=FLOOR,
-        provenance=Provenance("estimated", _describe_sources(corpus, encoder)),
+        provenance=estimate_provenance(corpus, encoder),
     )
 
 
@@ -54,14 +66,17 @@ def _from_floor(scores: NDArray[np.float32], items: NDArray[np.intp]) -> sparse.
     return sparse.csr_array((scores[row, item], cells), shape=(len(scores), len(items)))
 
 
-def _describe_sources(corpus: Corpus, encoder: Encoder | None) -> str:
+def estimate_provenance(corpus: Corpus, encoder: Encoder | None) -> Provenance:
     sources = ["which tags occur together"]
     if corpus.folksonomy.members:
         sources.append("who applied them")
     sources += [name for column, name in _DETAILS.items() if any(corpus.items[column])]
+    if corpus.judgements is not None and len(corpus.judgements):
+        sources.insert(0, f"{len(corpus.judgements):,} judgements by people")
     words = f"meanings (text encoder {encoder.name})" if encoder else "own words"
     note = (
         f"Relevance is estimated from {', '.join(sources)} and the tags' {words}, "
         "not taken from a Tag Genome."
     )
-    return note if encoder else f"{note} No text encoder was available, so it is less accurate."
+    without = "" if encoder else " No text encoder was available, so it is less accurate."
+    return Provenance("estimated", note + without)

@@ -5,14 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse, special
 
-from seeding.corpus import Corpus
-from seeding.progress import Progress, silent
-from seeding.relevance.encoder import Encoder
+from seeding.relevance.correction import Correction
 from seeding.relevance.matrices import Floats
-from seeding.relevance.signals import Evidence, gather_evidence
-from seeding.relevance.trust import trust_in_claims
-from seeding.relevance.votes import independence
+from seeding.relevance.signals import Evidence, Signals
+from seeding.relevance.trust import trust_from_judgements, trust_in_claims
 
 # Log-odds per unit of each signal, with a text encoder and without, fitted to the real genome's
 # scores for 177 movies. `python -m benchmarks.relevance DATA_FOLDER --refit` derives them again.
@@ -49,15 +47,27 @@ class RelevanceModel:
     evidence: Evidence
     independence: Floats
     weights: Mapping[str, float]
+    # Where there are judgements: what they change, and the pairs that they say fit.
+    correction: Correction | None = None
+    approved: sparse.csr_array | None = None
 
     def score_tags(self, tags: NDArray[np.intp]) -> Floats:
         """Tags by all items, from 0 to 1; NaN for an item of which nothing is known."""
         signals = self.evidence.signals(tags)
-        log_odds = np.zeros((len(tags), len(self.evidence.exposure)), np.float32)
-        for name, value in signals.values.items():
-            log_odds += np.float32(self.weights[name]) * value
-        scores = np.reciprocal(1 + np.exp(-log_odds))
+        log_odds = self.log_odds(signals)
+        if self.correction:
+            log_odds = self.correction.apply(log_odds, tags, signals.values)
+        return self.trusted(tags, signals, log_odds)
 
+    def log_odds(self, signals: Signals) -> Floats:
+        total = np.zeros(signals.values["applied"].shape, np.float32)
+        for name, value in signals.values.items():
+            total += np.float32(self.weights[name]) * value
+        return total
+
+    def trusted(self, tags: NDArray[np.intp], signals: Signals, log_odds: Floats) -> Floats:
+        """Scores, with each claim cut back as far as it is in doubt."""
+        scores = special.expit(log_odds)
         values = {name: np.broadcast_to(v, scores.shape) for name, v in signals.values.items()}
         for row, tag in enumerate(tags):
             items = np.flatnonzero(scores[row] > UNDECIDED)
@@ -67,38 +77,31 @@ class RelevanceModel:
                 inferred=log_odds[row, items] - self.weights["applied"] * claims["applied"],
                 independence=self.independence[tag],
                 predictability=signals.predictability[row],
-                carriers=int(np.diff(self.evidence.strengths.indptr[tag : tag + 2])[0]),
+                carriers=int(np.count_nonzero(values["applied"][row])),
                 remark=self.evidence.remarks[tag],
                 is_name=self.evidence.wording.is_name[tag],
             )
+            if self.approved is not None:
+                approval = self.approved[[tag]].toarray()[0]
+                trust = np.maximum(trust, trust_from_judgements(approval, items))
             scores[row, items] = UNDECIDED + trust * (scores[row, items] - UNDECIDED)
         scores[:, ~self.evidence.known_items] = np.nan
         return scores
 
-    def score_blocks(self, tags: NDArray[np.intp]) -> Iterator[tuple[int, Floats]]:
-        """`score_tags` in bounded memory: where in `tags` each block starts, and its scores."""
+    def blocks(self, tags: NDArray[np.intp]) -> Iterator[tuple[int, NDArray[np.intp]]]:
+        """As many tags at a time as fit in bounded memory, and where in `tags` they start."""
         size = max(_CELLS_AT_ONCE // max(len(self.evidence.exposure), 1), 1)
         for start in range(0, len(tags), size):
-            yield start, self.score_tags(tags[start : start + size])
+            yield start, tags[start : start + size]
 
     def score_pairs(self, tags: NDArray[np.intp], items: NDArray[np.intp]) -> Floats:
         """One score for each (tag, item); NaN where either is -1 or the item is unknown."""
         scores = np.full(len(tags), np.nan, np.float32)
         pairs = np.flatnonzero((tags >= 0) & (items >= 0))
         distinct, rows = np.unique(tags[pairs], return_inverse=True)
-        for start, block in self.score_blocks(distinct):
+        for start, block in self.blocks(distinct):
             inside = (rows >= start) & (rows < start + len(block))
-            scores[pairs[inside]] = block[rows[inside] - start, items[pairs[inside]]]
+            scores[pairs[inside]] = self.score_tags(block)[
+                rows[inside] - start, items[pairs[inside]]
+            ]
         return scores
-
-
-def fit_relevance(
-    corpus: Corpus,
-    tags: NDArray[np.intp],
-    encoder: Encoder | None = None,
-    progress: Progress = silent,
-) -> RelevanceModel:
-    """A model that can score these tags."""
-    evidence = gather_evidence(corpus, tags, encoder, progress)
-    weights = {name: both[encoder is None] for name, both in WEIGHTS.items()}
-    return RelevanceModel(evidence, independence(corpus.folksonomy), weights)

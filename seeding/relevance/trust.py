@@ -21,6 +21,8 @@ ESTABLISHED = (6, 14)
 OWN_KIND = (-0.3, -0.1)
 # One minus the cosine with the nearest remark, such as `own` or `boring`.
 DESCRIPTIVE = (0.43, 0.53)
+# Items that people have judged the tag to fit.
+APPROVED = (1, 7)
 # A tag's nth guess needs sqrt(1 + n / this) times the predictability of its first.
 EASY_GUESSES = 50
 # This many hits may be luck.
@@ -52,6 +54,11 @@ def trust_in_claims(
     return _ramp(independence, INDEPENDENT) * trust
 
 
+def trust_from_judgements(approval: Floats, items: NDArray[np.intp]) -> NDArray[np.float64]:
+    """Full for an item that people said the tag fits, and for others, by how many those are."""
+    return np.maximum(approval[items] > 0, _ramp(float(approval.sum()), APPROVED))
+
+
 def _trust_in_guesses(
     claims: dict[str, Floats], inferred: Floats, predictability: float, carriers: int
 ) -> NDArray[np.float64]:
@@ -66,7 +73,8 @@ def _trust_in_guesses(
     # items, which are the ones that a study would otherwise show for every tag.
     overlooked = np.exp(-claims["silence"] / 2)
     own_kind = _ramp(claims["likeness"] - claims.get("kin", 0), OWN_KIND)
-    resembles = _ramp(carriers, ESTABLISHED) * predictable * precise * alike * own_kind * overlooked
+    record = _ramp(carriers, ESTABLISHED) * predictable * precise
+    resembles = record * alike * own_kind * overlooked
     # A shared word is often a figure of speech (`black comedy`), so the item must look the part.
     spelled = np.maximum(claims["synonym"], claims["text"]) * np.sqrt(alike)
     return np.maximum(resembles, spelled)

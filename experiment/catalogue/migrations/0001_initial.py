@@ -133,11 +133,18 @@ class Migration(migrations.Migration):
                 (
                     "kind",
                     models.CharField(
-                        choices=[("corpus", "Corpus"), ("genome", "Genome")], max_length=10
+                        choices=[
+                            ("corpus", "Corpus"),
+                            ("genome", "Genome"),
+                            ("judgements", "Judgements"),
+                            ("checks", "Checks"),
+                        ],
+                        max_length=10,
                     ),
                 ),
                 ("digest", models.CharField(max_length=64)),
                 ("basis", models.CharField(blank=True, max_length=100)),
+                ("summary", models.JSONField(default=dict)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "dataset",

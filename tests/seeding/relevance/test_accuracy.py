@@ -1,12 +1,15 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.relevance import read_survey
 from seeding.readers.dataset import read_dataset
-from seeding.relevance.accuracy import auc, measure_accuracy, score_judgements
-from seeding.relevance.model import fit_relevance
+from seeding.relevance.accuracy import auc, calibration, estimated_scores, measure_accuracy
+from seeding.relevance.encoder import open_encoder
 from tests.realdata import DATA
 
 
@@ -39,14 +42,25 @@ def test_auc_is_the_share_of_pairs_in_the_right_order(fitting, other):
     assert auc(scores, np.arange(len(scores)) < len(fitting)) == pytest.approx(np.mean(wins))
 
 
+def test_a_score_on_the_edge_of_a_band_is_in_the_lower_one():
+    scores = np.array([0, 0.2, 0.65, 0.66, 1, np.nan], np.float32)
+
+    bands = calibration(scores, pd.DataFrame({"score": [1, 4, 3, 5, 5, 5]}))
+
+    assert [band["answers"] for band in bands] == [2, 0, 1, 1, 0, 1]
+    assert [band["fits"] for band in bands] == [0.5, None, 0, 1, None, 1]
+
+
 @pytest.mark.realdata
-@pytest.mark.parametrize("metadata", [None, DATA / "ml-latest-small" / "movies.csv"])
-def test_estimates_from_hetrec_agree_with_the_survey(metadata):
-    corpus = read_dataset(DATA / "hetrec-movielens", metadata=metadata).corpus
-    survey = pd.read_csv(DATA / "relevance-survey" / "judgements.csv", keep_default_na=False)
-    survey = survey[survey["score"] > 0]
+def test_estimates_from_hetrec_agree_with_the_survey(tmp_path, settings):
+    corpus, survey = read_dataset(DATA / "hetrec-movielens").corpus, read_survey(DATA)
+    training, asked = (survey[survey["part"] == part] for part in ("train", "validation"))
+    encoder = open_encoder(settings.TAGSEED_ENCODER, tmp_path)
 
-    scores = score_judgements(fit_relevance(corpus, np.arange(0)), corpus.folksonomy, survey)
+    alone = measure_accuracy(estimated_scores(corpus, asked, encoder), asked)
+    taught = estimated_scores(replace(corpus, judgements=training), asked, encoder)
 
-    assert measure_accuracy(scores, survey).auc >= 0.70
-    assert (survey["score"][scores > 0.65] >= 4).mean() > 0.6
+    assert alone.auc >= 0.77
+    assert measure_accuracy(taught, asked).auc >= 0.81
+    assert measure_accuracy(taught, asked).mae <= 1
+    assert (asked["score"][taught > 0.65] >= 4).mean() > 0.7

@@ -1,52 +1,12 @@
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from seeding.corpus import Corpus, describe_items
-from seeding.folksonomy import build_folksonomy
 from seeding.relevance import model
 from seeding.relevance.estimate import FLOOR, estimate_genome
-from seeding.relevance.model import fit_relevance
-
-TOPICS = ["horror", "western", "musical", "noir", "sport", "space", "court", "samurai"]
-
-
-def make_corpus(rows, details=None):
-    log = pd.DataFrame(rows, columns=["member", "item", "tag"], dtype=str)
-    details = None if details is None else pd.DataFrame.from_dict(details, orient="index")
-    folksonomy, _ = build_folksonomy(log, () if details is None else details.index)
-    return Corpus(folksonomy, describe_items(folksonomy, details))
-
-
-def planted():
-    """Each topic has 20 items and 5 tags. Item n lacks tag n % 5, which fits it all the same."""
-    rng = np.random.default_rng(0)
-    return [
-        (f"m{rng.integers(200)}", f"{topic}-{item}", f"{topic}{tag}")
-        for topic in TOPICS
-        for item in range(20)
-        for tag in range(5)
-        if item % 5 != tag
-    ]
-
-
-def everything(corpus):
-    return np.arange(len(corpus.folksonomy.tags))
-
-
-def scores_of(corpus, tag):
-    scores = fit_relevance(corpus, everything(corpus)).score_tags(
-        corpus.folksonomy.tag_positions([tag])
-    )[0]
-    return pd.Series(scores, corpus.folksonomy.items)
-
-
-def offerable(corpus, tag):
-    applied = corpus.folksonomy.to_frame().query("tag == @tag")["item"]
-    scores = scores_of(corpus, tag).drop(applied)
-    return set(scores.index[scores > 0.65])
+from seeding.relevance.learning import fit_relevance
+from tests.planted import TOPICS, everything, make_corpus, offerable, planted, scores_of
 
 
 @pytest.mark.parametrize("members", [True, False])
@@ -198,3 +158,17 @@ def test_any_choice_of_tags_gets_the_models_scores_from_the_floor_up(rows, detai
     assert {item for _, item, _ in rows} <= set(genome.items)
     assert (genome.floor, genome.scores.dtype) == (FLOOR, np.float32)
     np.testing.assert_array_equal(genome.scores.toarray(), (table * (table >= FLOOR))[tags])
+
+
+def test_a_tag_on_a_handful_of_items_does_not_borrow_the_rest_of_their_topic():
+    golf = [(f"m{n}", f"sport-{n}", "golf") for n in range(5)]
+
+    assert offerable(make_corpus(planted() + golf), "golf") == set()
+
+
+def test_asking_about_a_tag_that_nobody_applied_changes_no_other_score():
+    corpus = make_corpus([*planted(), ("m1", "noir-2", "noir2 classic")])
+
+    scores = scores_of(corpus.knowing(["A classic", "NOIR2"]), "noir2")
+
+    np.testing.assert_allclose(scores, scores_of(corpus, "noir2"), atol=1e-4)

@@ -15,6 +15,9 @@ class Command(ResultCommand):
         parser.add_argument("--relevance", metavar="PATH", help="a Tag Genome or relevance table")
         parser.add_argument("--usage", type=Path, metavar="FILE", help="views, clicks, searches")
         parser.add_argument("--metadata", type=Path, metavar="FILE", help="item details, by id")
+        parser.add_argument(
+            "--judgements", type=Path, metavar="FILE", help="scores of 1 to 5 to estimate from"
+        )
         add_column_argument(parser)
 
     def compute(self, progress: Progress, **options: Any) -> dict[str, Any]:
@@ -26,6 +29,7 @@ class Command(ResultCommand):
             relevance=options["relevance"],
             usage=options["usage"],
             metadata=options["metadata"],
+            judgements=options["judgements"],
             columns=dict(options["column"]),
             progress=progress,
         )
@@ -37,6 +41,8 @@ class Command(ResultCommand):
         counts = ("applications", "members", "items", "tags", "skipped")
         rows = [(name.capitalize(), f"{result[name]:,}") for name in counts]
         rows += [(f"  {why}", f"{n:,}") for why, n in result["skipped_by_reason"].items()]
+        if result["judgements"]:
+            rows += [("Judgements", f"{result['judgements']:,}")]
         if result["first_time"]:
             rows += [("Period", f"{result['first_time'][:10]} to {result['last_time'][:10]}")]
         self.table(rows)

@@ -1,0 +1,1 @@
+"""What a data set's relevance rests on, and how well it agrees with people."""
