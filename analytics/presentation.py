@@ -97,7 +97,9 @@ def table_files(result: Result) -> Iterator[tuple[str, str]]:
     """The name and text of each table in each format."""
     for name, sheet in study_tables(result).items():
         for ending, write in FORMATS.items():
-            yield f"{name}.{ending}", write(sheet, summary.basis(result))
+            # The paper's own tags rest on nothing of this study's.
+            basis = "" if name == "published_tags" else summary.basis(result)
+            yield f"{name}.{ending}", write(sheet, basis)
 
 
 def tables_archive(result: Result) -> bytes:

@@ -5,10 +5,9 @@ from typing import Any
 
 from analytics.tables import Arm, Result, arms_of, number
 from analytics.tables.paper import recovery_warning
-from seeding.protocol import STRATEGY_LABELS
+from seeding.protocol import ADAPTIVE, FEW, STRATEGY_LABELS
 
 ALPHA = 0.05
-_FEW = 10  # people in an arm, below which no simulation has checked the statistics
 
 
 def summarise(result: Result) -> list[str]:
@@ -97,8 +96,8 @@ def _each_arm(result: Result) -> Iterable[str]:
     yield from (verdict.format(_listed(names)) for verdict, names in verdicts.items())
     if warning := recovery_warning(result):
         yield warning
-    if few := [arm["label"] for arm in arms if arm["gain_interval"] and arm["answered"] < _FEW]:
-        yield f"Fewer than {_FEW} people answered in {_listed(few)}: intervals and tests are rough."
+    if few := [arm["label"] for arm in arms if arm["gain_interval"] and arm["answered"] < FEW]:
+        yield f"Fewer than {FEW} people answered in {_listed(few)}: intervals and tests are rough."
 
 
 def _equal_numbers(result: Result) -> Iterable[str]:
@@ -116,7 +115,7 @@ def _equal_numbers(result: Result) -> Iterable[str]:
     apart = result["stratified"] and among == "everyone"
     yield (
         f"At {best['people']:,} people each{' with tagging history' * (among == 'history')}"
-        f"{', Personalized apart' * apart}, no condition gained more than "
+        f"{', Personalized apart' * apart}, no condition of that size gained more than "
         f"{STRATEGY_LABELS[name]} ({_bits(best['gain'], '+')} bits)."
     )
     verdicts: dict[str, list[str]] = {}
@@ -147,15 +146,25 @@ def _per_person(result: Result) -> Iterable[str]:
             yield "Gains per person cannot be tested until two conditions have two finishers each."
         return
     found = _findings(tests)
-    yield (
-        f"Person by person, finishers' gains differ in {len(found) or 'none'} of "
-        f"{_count(len(tests), 'pair')} of conditions tested (Holm-corrected p below {ALPHA})."
-    )
+    where = f"in {len(found) or 'none'} of {len(tests)} pairs of conditions tested"
+    if len(tests) == 1:
+        where = "between the two conditions tested"
+    verb = "differ" if found or len(tests) > 1 else "do not clearly differ"
+    yield f"Person by person, finishers' gains {verb} {where} (Holm-corrected p below {ALPHA})."
     for name, label in STRATEGY_LABELS.items():
         if sum(higher == name for higher, _ in found) == len(result["conditions"]) - 1:
             yield f"{label} is above every other."
     if not found:
         yield "That does not show that they are equal."
+    if any(name in ADAPTIVE for pair in found for name in pair):
+        yield "With an adaptive arm this test finds too many differences, so go by the totals."
+    if opposed := [
+        arm["label"] for arm in arms_of(result) if (arm["gain"] or 0) > 0 > (arm["mean_gain"] or 0)
+    ]:
+        yield (
+            f"Under {_listed(opposed)} a finisher alone lowers efficiency on average: the total "
+            "rises because people agree on the same pairs."
+        )
     if any(arm["answered"] > arm["finished"] for arm in arms_of(result)):
         changed = {frozenset(pair) for pair in found ^ _findings(result["pairwise_answered"])}
         verdicts = f"the verdict on {_count(len(changed), 'pair')}" if changed else "no verdict"
@@ -163,7 +172,7 @@ def _per_person(result: Result) -> Iterable[str]:
 
 
 def _draws(result: Result) -> Iterable[str]:
-    if (draws := result["baseline_draws"]) and draws["people"] >= _FEW:
+    if (draws := result["baseline_draws"]) and draws["people"] >= FEW:
         new, same = (_bits(draws[key]["deviation"]) for key in ("new_tags", "same_tags"))
         yield (
             "These findings hold for the tags that were seeded. Baseline's are a random draw: in "

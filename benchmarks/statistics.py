@@ -18,13 +18,13 @@ from scipy import sparse, stats
 from seeding import inference
 from seeding.candidates import Candidates, used_enough
 from seeding.information import Additions
-from seeding.protocol import Protocol
+from seeding.protocol import ADAPTIVE, Protocol
 from seeding.readers.dataset import read_dataset
 from seeding.relevance.estimate import estimate_genome
-from seeding.simulation import simulate_arm
+from seeding.simulation import simulate_adaptive_arm, simulate_arm
 from seeding.strategies import rank_for_all
 
-STRATEGIES = ("baseline", "opportunity-gap", "potential")
+STRATEGIES = ("baseline", "opportunity-gap", "potential", *ADAPTIVE)
 SIZES = (10, 20, 38, 100)
 SMALLER = 0.7  # the paper's smallest arm against its largest
 RESAMPLES = 200
@@ -47,7 +47,11 @@ def error_rates(
     ranking = [folksonomy.tags[pick.tag] for pick in rank_for_all(candidates, strategy, 0)]
     gains, estimates, bootstraps = [], defaultdict(list), defaultdict(list)
     for run in range(runs):
-        arm = simulate_arm(candidates, [ranking] * max(sizes), Random(f"check/{strategy}/{run}"))
+        draws = Random(f"check/{strategy}/{run}")
+        if strategy in ADAPTIVE:
+            arm = simulate_adaptive_arm(candidates, strategy, max(sizes), draws)
+        else:
+            arm = simulate_arm(candidates, [ranking] * max(sizes), draws)
         ticks = [
             (person, page.tag, item)
             for person, pages in enumerate(arm)

@@ -14,6 +14,7 @@ STRATEGY_LABELS = {
 ADAPTIVE = ("adaptive", "adaptive-tags")
 PAPER_STRATEGIES = tuple(name for name in STRATEGY_LABELS if name not in ADAPTIVE)
 PERSONALIZED = "personalized"
+FEW = 10  # people in an arm, below which no simulation has checked the statistics
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,9 @@ def shortfalls(candidates: Candidates, rankings: Mapping[str, Sequence[Pick]]) -
         if thin := sum(offerable[pick.tag] < tiles for pick in picks[:wanted]):
             sentences.append(f"{arm} has {thin} tags with fewer than {tiles} tiles to show.")
         if widened := sum(pick.filled for pick in picks[:wanted]):
-            sentences.append(f"{arm} had to take {widened} tags from below its band of use.")
+            sentences.append(
+                f"{arm} is no random draw: it needed {widened} tags from below its band."
+            )
     return sentences
 
 

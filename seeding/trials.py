@@ -1,5 +1,6 @@
 """Simulated studies, repeated: what each strategy gains, and how many people tell them apart."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -7,10 +8,11 @@ from random import Random
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from seeding import strategies
 from seeding.candidates import Candidates
-from seeding.inference import pairwise_tests
+from seeding.inference import difference, estimate_gain, holm, pairwise_tests
 from seeding.information import Additions
 from seeding.progress import Progress, silent
 from seeding.protocol import ADAPTIVE, PERSONALIZED
@@ -83,19 +85,37 @@ class Trial:
         return Additions(self.candidates.folksonomy, added, self.people)
 
 
+@dataclass(frozen=True)
+class Power:
+    """At each size, the share of runs in which the report's tests part two arms."""
+
+    in_total: NDArray[np.float64]
+    per_person: NDArray[np.float64]
+    lead: NDArray[np.float64]  # the first arm's mean total gain less the second's
+
+
 def power(
     trial: Trial, sizes: Sequence[int], progress: Progress = silent
-) -> dict[tuple[str, str], list[float]]:
-    """For each pair of arms and each size, the share of runs in which the report's test parts them.
-
-    People answer one after another, so the first of a large study are a small study.
-    """
-    found: dict[tuple[str, str], np.ndarray] = {}
+) -> dict[tuple[str, str], Power]:
+    """People answer one after another, so the first of a large study are a small study."""
+    rng = np.random.default_rng(trial.seed)
+    found: defaultdict[tuple[str, str], Power] = defaultdict(
+        lambda: Power(*np.zeros((3, len(sizes))))
+    )
     for study in trial.studies(progress):
         gains = {arm: additions.group_gains() for arm, additions in study.items()}
-        for pair in combinations(gains, 2):
-            found.setdefault(pair, np.zeros(len(sizes)))
-        for place, size in enumerate(sizes):
-            for test in pairwise_tests({arm: own[:size] for arm, own in gains.items()}):
-                found[test.first, test.second][place] += test.p_holm < SIGNIFICANCE
-    return {pair: (counts / trial.runs).tolist() for pair, counts in found.items()}
+        pairs = list(combinations(study, 2))
+        for at, size in enumerate(sizes):
+            totals = {arm: estimate_gain(study[arm], rng, np.arange(size)) for arm in study}
+            tests = [difference(totals[first], totals[second]) for first, second in pairs]
+            for pair, p in zip(
+                pairs, holm([test[1] if test else None for test in tests]), strict=True
+            ):
+                found[pair].in_total[at] += p is not None and p < SIGNIFICANCE
+                found[pair].lead[at] += totals[pair[0]].gain - totals[pair[1]].gain
+            for one in pairwise_tests({arm: own[:size] for arm, own in gains.items()}):
+                found[one.first, one.second].per_person[at] += one.p_holm < SIGNIFICANCE
+    return {
+        pair: Power(*(sums / trial.runs for sums in vars(one).values()))
+        for pair, one in found.items()
+    }

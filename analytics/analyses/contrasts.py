@@ -12,7 +12,7 @@ from scipy.stats import mannwhitneyu
 
 from seeding import inference
 from seeding.information import Additions
-from seeding.protocol import PERSONALIZED
+from seeding.protocol import FEW, PERSONALIZED
 
 EVERYONE, HISTORY = "everyone", "history"
 
@@ -84,6 +84,9 @@ def at_equal_numbers(
     for among, names in groups.items():
         members = {name: arms[name].members(among) for name in names}
         sizes = {name: len(own) for name, own in members.items() if len(own) > 1}
+        # An arm of very few would cut all the others down with it.
+        if len(sizeable := {name: size for name, size in sizes.items() if size >= FEW}) > 1:
+            sizes = sizeable
         if len(sizes) < 2:
             continue
         size = min(sizes.values())

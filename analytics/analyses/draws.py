@@ -16,8 +16,10 @@ RUNS = 30
 MOST_PEOPLE = 200
 
 
-def spread_between_draws(study: Study, candidates: Candidates, people: int) -> dict[str, Any]:
-    """The gains of simulated arms: on the study's own draw, and each on a new draw."""
+def spread_between_draws(
+    study: Study, candidates: Candidates, people: int
+) -> dict[str, Any] | None:
+    """Simulated gains on the study's own draw and on new ones; None if every draw is the same."""
     folksonomy, rng = candidates.folksonomy, study.rng("draws")
     people = min(people, MOST_PEOPLE)
 
@@ -35,6 +37,9 @@ def spread_between_draws(study: Study, candidates: Candidates, people: int) -> d
 
     own = SeedSet.objects.get(condition__study=study, condition__strategy="baseline").tags
     draws = [rank_for_all(candidates, "baseline", rng.getrandbits(32)) for _ in range(RUNS)]
+    wanted = candidates.protocol.tags_per_participant
+    if sum(not pick.filled for pick in draws[0]) <= wanted:
+        return None
     return {
         "simulated": True,
         "people": people,

@@ -9,7 +9,8 @@ PEOPLE = 38
 FINISHING = 0.12
 # Simulated people in all. This many take some minutes.
 MOST_PEOPLE = 1_000_000
-PLANNED_SIZES = (3, 5, 8, 12, 20, 30, 45, 70, 100)
+# The tests have not been checked on fewer than the first.
+PLANNED_SIZES = (10, 15, 20, 30, 45, 70, 100)
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,8 @@ def plan(
     dataset: Dataset, protocol: Protocol, design: Design, progress: Progress
 ) -> dict[str, Any]:
     """How many invitations it takes to tell each two arms apart."""
+    if design.people < PLANNED_SIZES[0]:
+        raise InputError(f"Plan for at least {PLANNED_SIZES[0]} finishers an arm.")
     trial, about = _prepare(dataset, protocol, design, progress)
     arms = len(design.strategies) - len(about["left_out"])
     if arms < 2:
@@ -57,19 +59,23 @@ def plan(
     sizes = [*(size for size in PLANNED_SIZES if size < design.people), design.people]
     invitations = [arms * ceil(size / design.finishing) for size in sizes]
 
-    pairs = []
-    for (first, second), power in trials.power(trial, sizes, part_of(progress, 0.3, 1)).items():
-        # The smallest size from which the power stays high enough.
-        enough = next((at for at in range(len(sizes)) if min(power[at:]) >= design.power), None)
-        pairs.append(
-            {
-                "first": first,
-                "second": second,
-                "power": power,
-                "finishers": None if enough is None else sizes[enough],
-                "invitations": None if enough is None else invitations[enough],
-            }
-        )
+    def enough(power: list[float], of: list[int]) -> int | None:
+        """At the smallest size from which the power stays high enough."""
+        return next((of[at] for at in range(len(of)) if min(power[at:]) >= design.power), None)
+
+    pairs = [
+        {
+            "first": first,
+            "second": second,
+            "ahead": first if power.lead[-1] > 0 else second,
+            "power": (in_total := power.in_total.tolist()),
+            "finishers": enough(in_total, sizes),
+            "invitations": enough(in_total, invitations),
+            "power_per_person": (per_person := power.per_person.tolist()),
+            "invitations_per_person": enough(per_person, invitations),
+        }
+        for (first, second), power in trials.power(trial, sizes, part_of(progress, 0.3, 1)).items()
+    ]
     return about | {"sizes": sizes, "invitations": invitations, "pairs": pairs}
 
 

@@ -48,18 +48,28 @@ def table(result: Result) -> dict[str, Any]:
         size, most = result["sizes"][-1], result["invitations"][-1]
         return {
             "title": "People needed, simulated",
-            "headers": ["Arms", "Finishers an arm", "Invitations in all", f"Power at {size:,}"],
+            "headers": [
+                "Arms",
+                f"Ahead at {size:,}",
+                "Finishers an arm",
+                "Invitations",
+                "Invitations, by gain per person",
+            ],
             "rows": [
                 [
                     pair_label(pair),
+                    STRATEGY_LABELS[pair["ahead"]],
                     f"{pair['finishers']:,}" if pair["finishers"] else f"over {size:,}",
-                    f"{pair['invitations']:,}" if pair["finishers"] else f"over {most:,}",
-                    f"{pair['power'][-1]:.0%}",
+                    *(
+                        f"{pair[key]:,}" if pair[key] else f"over {most:,}"
+                        for key in ("invitations", "invitations_per_person")
+                    ),
                 ]
                 for pair in result["pairs"]
             ],
-            "note": "By the report's corrected rank-sum test of gains per person, at the 5% level. "
-            "Real people differ more than simulated ones, so invite more than this.",
+            "note": "By the report's corrected test of total gains at 5%; the last column "
+            "is by its test of gains per person, which can favour the other arm. Everyone is "
+            "taken to have tagging history, and real people differ more, so invite more.",
         }
     single = result["design"]["runs"] == 1
     return {
@@ -83,7 +93,7 @@ def table(result: Result) -> dict[str, Any]:
         ],
         "note": "The interval is over participants."
         if single
-        else "Means over the runs. Baseline draws new tags each time, and Personalized new people.",
+        else "Means over the runs, each with new random draws.",
     }
 
 

@@ -25,7 +25,7 @@ def seed_tags(result: Result) -> Sheet:
         for arm in arms_of(result)
     }
     note = (
-        "In each strategy's order, which for Baseline is random. Where tags differ from person "
+        "In each strategy's order; Baseline's means nothing. Where tags differ from person "
         "to person, those on most answered pages are listed."
     )
     return _tag_columns("Table 1. Seed tags", tags, note)

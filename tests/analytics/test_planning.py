@@ -69,13 +69,18 @@ def test_the_plan_needs_more_people_for_arms_that_are_more_alike(command, datase
     arms = [f"--strategy={name}" for name in ("opportunity-gap", "potential", "hybrid")]
 
     plan = command(
-        "plan", "films", *arms, "--runs=20", "--participants=20", "--finishing=0.5", "--json"
+        "plan", "films", *arms, "--runs=10", "--participants=20", "--finishing=0.5", "--json"
     )
 
     apart, alike, _ = plan["pairs"]
     assert (apart["second"], alike["second"]) == ("potential", "hybrid")
     assert apart["invitations"] == 3 * 2 * apart["finishers"]
-    assert apart["power"][0] == 0  # three against three can never be significant
+    assert (apart["ahead"], apart["power"][-1], apart["power_per_person"][-1]) == (
+        "opportunity-gap",
+        1,
+        1,
+    )
+    assert alike["invitations"] is None
     assert sum(alike["power"]) < sum(apart["power"])
 
 
@@ -105,7 +110,7 @@ def test_ticks_follow_relevance_popularity_and_the_person():
 )
 def test_the_admin_simulates_under_a_studys_protocol(admin_client, study, button, heading):
     url = page_url(study.dataset, "simulate")
-    asked = {"people": 5, "runs": 2, "seed": 0, "finishing": 0.1, "power": 0.8, "study": study.pk}
+    asked = {"people": 10, "runs": 2, "seed": 0, "finishing": 0.1, "power": 0.8, "study": study.pk}
 
     admin_client.post(url, asked | {"strategies": ["baseline", "adaptive"], button: ""})
     run_due()
@@ -114,4 +119,4 @@ def test_the_admin_simulates_under_a_studys_protocol(admin_client, study, button
     assert heading in page.text
     assert "Simulated participants" in page.context["figures"]["main"]["layout"]["title"]["text"]
     if button == "simulate":
-        assert 0 < page.context["result"]["conditions"]["adaptive"]["applications"] <= 5 * 3 * 6
+        assert 0 < page.context["result"]["conditions"]["adaptive"]["applications"] <= 10 * 3 * 6

@@ -22,7 +22,9 @@ from tests.volunteer import Tab
 
 @pytest.fixture
 def played(make_study):
-    play_out(study := make_study(15, opened=False, simulated=True, tags_per_participant=3))
+    # The band is wide, so that Baseline has tags to draw among.
+    study = make_study(15, opened=False, simulated=True, tags_per_participant=3, baseline_to=0.9)
+    play_out(study)
     return study
 
 
@@ -93,7 +95,12 @@ def test_a_condition_has_one_colour_and_survey_bars_centre_on_neutral(admin_clie
         (["hybrid"], 0, 0, ["There are no answers to count yet."]),
         (["hybrid"], 4, 2, ["one condition, so there is nothing to compare"]),
         (["baseline", "hybrid"], 1, 2, ["no answers to count in", "Too few", "cannot be tested"]),
-        (["baseline", "hybrid"], 4, 0, ["unchanged", "Nothing was ticked", "in none of 1 pair "]),
+        (
+            ["baseline", "hybrid"],
+            4,
+            0,
+            ["unchanged", "Nothing was ticked", "do not clearly differ between the two "],
+        ),
     ],
 )
 def test_thin_results_get_true_sentences(
@@ -129,7 +136,7 @@ def test_the_summary_claims_only_what_intervals_and_tests_support(played):
     assert "rose by more than chance under Opportunity Gap (+0.0300 bits) and Hybrid" in text
     assert "fell by more than chance under Baseline (-0.0200 bits)." in text
     assert "cannot be told from zero under Potential (+0.0100 bits) and Personalized" in text
-    assert "no condition gained more than Opportunity Gap" in text
+    assert "no condition of that size gained more than Opportunity Gap" in text
     assert "It is ahead of Baseline by more than chance." in text
     assert "It cannot be told apart from Potential, Hybrid and Personalized." in text
 

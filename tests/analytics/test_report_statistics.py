@@ -22,7 +22,9 @@ ARMS = ["baseline", "hybrid", "personalized"]
 
 @pytest.fixture
 def played(make_study):
-    study = make_study(21, ARMS, opened=False, simulated=True, tags_per_participant=4)
+    study = make_study(
+        21, ARMS, opened=False, simulated=True, tags_per_participant=4, baseline_to=0.9
+    )
     play_out(study)
     return study
 
@@ -113,7 +115,11 @@ def test_acceptance_counts_every_tile_by_tag_place_and_relevance(played):
 
 def test_table_1_lists_a_shared_seed_set_or_else_the_tags_most_shown(make_study):
     arms = ["hybrid", "personalized", "adaptive"]
-    play_out(study := make_study(9, arms, opened=False, simulated=True, tags_per_participant=4))
+    play_out(
+        study := make_study(
+            9, arms, opened=False, simulated=True, tags_per_participant=4, baseline_to=0.9
+        )
+    )
 
     found = report_on(study).result["conditions"]
 
@@ -164,3 +170,23 @@ def test_people_are_taken_in_order_of_arrival_not_of_enrolment(make_study):
     people = report_on(study).result["conditions"]["hybrid"]["participants"]
 
     assert [one["participant"] for one in people] == [2, 1]
+
+
+def test_a_baseline_with_nothing_to_draw_from_reports_no_spread_between_draws(make_study):
+    play_out(study := make_study(2, ["baseline"], opened=False, simulated=True))
+
+    result = report_on(study).result
+
+    assert result["baseline_draws"] is None
+    assert any("no random draw" in sentence for sentence in result["shortfalls"])
+
+
+def test_an_arm_of_very_few_does_not_cut_the_others_down(make_study):
+    arms = ["baseline", "potential", "hybrid"]
+    play_out(study := make_study(33, arms, opened=False, simulated=True, tags_per_participant=2))
+    few = study.participants.filter(condition__strategy="baseline")
+    few.filter(pk__in=[person.pk for person in few[2:]]).update(exclusion="A test")
+
+    rows = report_on(study).result["equal_numbers"]["gains"]
+
+    assert {row["strategy"]: row["people"] for row in rows} == {"potential": 11, "hybrid": 11}

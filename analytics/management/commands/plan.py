@@ -10,7 +10,7 @@ from seeding.protocol import Protocol
 
 class Command(simulate.Command):
     help = "Estimate by simulation how many invitations tell the arms apart, up to --participants."
-    people, runs = PLANNED_SIZES[-1], 100
+    people, runs = PLANNED_SIZES[-1], 50
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
