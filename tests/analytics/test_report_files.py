@@ -51,7 +51,8 @@ def test_the_admin_and_the_command_give_the_same_tables(admin_client, command, p
     baseline = rows_of(written["table_3_gains.csv"].decode())[0]
     assert float(baseline["Gain"]) == result["conditions"]["baseline"]["gain"]
     assert baseline["Paper: gain"] == "0.064"
-    assert all(b"Simulated participants" in text for text in written.values())
+    unlabelled = {name for name, text in written.items() if b"Simulated participants" not in text}
+    assert unlabelled == {"published_tags.csv", "published_tags.tex"}
 
 
 def test_a_tag_stays_text_in_pages_figures_spreadsheets_and_latex(command, played, tmp_path):
