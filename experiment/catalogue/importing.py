@@ -37,6 +37,7 @@ def import_dataset(
     relevance: str | None = None,
     usage: Path | None = None,
     metadata: Path | None = None,
+    judgements: Path | None = None,
     columns: Mapping[str, str] | None = None,
     headers: Mapping[str, Mapping[str, Header]] | None = None,
     noun: str | None = None,
@@ -50,6 +51,7 @@ def import_dataset(
         relevance=_locate(relevance, part_of(progress, 0.2, 0.3)) if relevance else None,
         usage=usage,
         metadata=metadata,
+        judgements=judgements,
         columns=columns,
         headers=headers,
         noun=noun,
@@ -80,6 +82,8 @@ def store_reading(
                 dataset.snapshots.create(kind=kind, digest=digest)
             if log:
                 dataset.snapshots.create(**log)
+            if corpus.judgements is not None:
+                store.add_judgements(dataset, corpus.judgements, "Imported with the data set")
             Item.objects.bulk_create(items, batch_size=2000)
     except IntegrityError:
         Dataset.check_name(name)  # taken while this import ran
@@ -126,6 +130,7 @@ def _summarise(reading: Reading) -> dict[str, Any]:
     return measure(corpus) | {
         "genome_tags": len(corpus.genome.tags) if corpus.genome else 0,
         "genome_items": len(corpus.genome.items) if corpus.genome else 0,
+        "judgements": 0 if corpus.judgements is None else len(corpus.judgements),
         "skipped": sum(reading.skipped.values()),
         "skipped_by_reason": dict(reading.skipped),
         "notes": reading.notes,

@@ -34,14 +34,16 @@ class Snapshot(models.Model):
         CORPUS = "corpus"
         GENOME = "genome"
         EVENTS = "events"
+        JUDGEMENTS = "judgements"
+        CHECKS = "checks"  # judgements that no estimate may learn from
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="snapshots")
     kind = models.CharField(max_length=10, choices=Kind)
     digest = models.CharField(max_length=64)
-    # For an estimate, the corpus and minimums that it was made from; blank for what was imported.
+    # For an estimate, what it was made from; blank for what was imported.
     # A frozen corpus names the one before it, and an event log the hash of its file.
     basis = models.CharField(max_length=100, blank=True)
-    summary = models.JSONField(default=dict)  # of a frozen corpus or an event log
+    summary = models.JSONField(default=dict)  # of a frozen corpus, an event log or judgements
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -53,6 +55,10 @@ class Snapshot(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.digest[:12]}"
+
+    def beside(self, *kinds: str) -> "models.QuerySet[Snapshot]":
+        """The same data set's snapshots of these kinds."""
+        return Snapshot.objects.filter(dataset=self.dataset_id, kind__in=kinds)
 
 
 class ItemManager(models.Manager["Item"]):

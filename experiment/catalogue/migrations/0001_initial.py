@@ -133,7 +133,13 @@ class Migration(migrations.Migration):
                 (
                     "kind",
                     models.CharField(
-                        choices=[("corpus", "Corpus"), ("genome", "Genome"), ("events", "Events")],
+                        choices=[
+                            ("corpus", "Corpus"),
+                            ("genome", "Genome"),
+                            ("events", "Events"),
+                            ("judgements", "Judgements"),
+                            ("checks", "Checks"),
+                        ],
                         max_length=10,
                     ),
                 ),
