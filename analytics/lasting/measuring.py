@@ -6,20 +6,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analytics.lasting.reading import NOBODY, PARTICIPANT, Participants, read_events
 from experiment.catalogue import store
-from experiment.catalogue.models import Dataset
 from experiment.community import history
-from experiment.community.models import Member
 from experiment.studies import publishing
 from experiment.studies.models import Study, Task
-from experiment.studies.models.people import keyed_hash
 from seeding import lasting
 from seeding.candidates import Candidates
 from seeding.errors import InputError
 from seeding.folksonomy import tag_key
-from seeding.persistence import MEASURES, Windows, count_in, days_of, events_of
-from seeding.progress import Progress
-from seeding.provenance import caveats
+from seeding.persistence import MEASURES, Windows, count_in, days_of
+from seeding.progress import Progress, part_of
+from seeding.provenance import Provenance, caveats
 
 _USAGE_FOR_MATCHING = timedelta(365)  # before the study opened
 
@@ -44,11 +42,11 @@ def measure(study: Study, today: date, progress: Progress) -> dict[str, Any]:
         _mark_published(applications, applied, published)
     # A little past the end, to tell quiet days there from a log that stopped.
     until = end + timedelta(lasting.LONGEST_SILENCE + 1)
-    activity = history.activity_frame(dataset, opened - _USAGE_FOR_MATCHING, until)
-    events = events_of(activity, applications)
+    since, participants = opened - _USAGE_FOR_MATCHING, Participants(study, dataset)
+    reading = part_of(progress, 0, 0.4)
+    events = read_events(dataset, applications, participants, since, until, reading)
     logged = lasting.logged_days(events, today)
-    participants = _participants(study, dataset, set(events["member"].unique()))
-    events = events[~events["member"].isin(participants)]
+    events = events[events["member"] != PARTICIPANT]
     own_accord = events[~events["prompted"]]
 
     progress(0.4, "Comparing seeded and unseeded tags")
@@ -81,23 +79,25 @@ def measure(study: Study, today: date, progress: Progress) -> dict[str, Any]:
     windows = Windows.around(opened, published, usage_days or widest.days)
     scores = _scores(candidates, own_accord, applications, windows, groups)
     prompted = events[events["prompted"]]
+    corpus = store.open_corpus(dataset.latest_corpus())
     everything = own_accord["count"][own_accord["day"] >= pd.Timestamp(widest.before)]
     return {
         "study": study.name,
         "dataset": dataset.name,
         "simulated": False,
         "provenance": caveats(
-            applications=store.open_corpus(dataset.latest_corpus()).provenance,
+            applications=corpus.provenance,
             relevance=candidates.genome.provenance,
+            usage=corpus.usage.provenance if corpus.usage else Provenance(),
         ),
         "opened": str(opened),
         "published": str(published),
         "today": str(today),
         "seed": study.seed,
         "tags": {name: len(tags) for name, tags in groups.items()},
-        "participants_left_out": len(participants),
+        "participants_left_out": len(participants.found),
         "events": int(everything.sum()),
-        "anonymous_events": int(everything[own_accord["member"] == ""].sum()),
+        "anonymous_events": int(everything[own_accord["member"] == NOBODY].sum()),
         "unlogged": [kind for kind in MEASURES if not logged[kind].size],
         "findings": findings,
         "score_days": windows.days,
@@ -112,23 +112,6 @@ def measure(study: Study, today: date, progress: Progress) -> dict[str, Any]:
         "days": [str(day) for day in days],
         "series": series,
     }
-
-
-def _participants(study: Study, dataset: Dataset, members: set[str]) -> set[str]:
-    """Those of these members who took part. Someone who never began saw no tag, and stays in."""
-    began = list(study.participants.exclude(started_at=None).only("email", "member", "token"))
-    ids = {one for person in began for one in (person.member, publishing.guest_id(person))}
-    addresses = {person.email.lower() for person in began}
-    # Those who withdrew are known only by hashes.
-    withdrawn = study.participants.exclude(withdrawn_at=None).values_list("erased", flat=True)
-    erased = {digest for digests in withdrawn for digest in digests}
-    if erased:
-        ids |= {member for member in members if keyed_hash(member) in erased}
-    signed_up = Member.objects.filter(site__in=[study.dataset_id, dataset.pk])
-    for member, address in signed_up.values_list("external_id", "email"):
-        if address.lower() in addresses or (erased and keyed_hash(address.lower()) in erased):
-            ids.add(member)
-    return (ids & members) - {""}
 
 
 def _mark_published(applications: pd.DataFrame, applied: dict[str, set[str]], day: date) -> None:
