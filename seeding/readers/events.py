@@ -109,13 +109,13 @@ def _read_large(path: Path, target: Path, intake: Intake) -> EventLog | None:
     with database() as db:
         try:
             return _stream(db, path, header, target, intake)
-        except (duckdb.InvalidInputException, duckdb.ConversionException):
-            return None
         except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
             raise InputError(
                 f"There is no room to count {path.name}. Free some space in "
                 f"{tempfile.gettempdir()}, or split the log. ({str(error).splitlines()[0]})"
             ) from error
+        except duckdb.Error:
+            return None
 
 
 def _stream(

@@ -49,6 +49,11 @@ def test_events_become_daily_counts_with_the_same_totals(log, write, size, times
     assert list(reading.skipped.values()) == [1, 1, 1]
 
 
+def test_a_line_break_in_a_tag(log, write, size):
+    usage = write("e.csv", 'tag,event,time\n"noir\n",view,2024-01-01\n')
+    assert totals(read_dataset(log, usage=usage))[0] == [0, 1]
+
+
 def test_an_untidy_log_in_a_zip(log, archive, size):
     text = "Export\r\n\r\ntag;event;time\r\nnoir;view;31/01/2024 10:00\r\nnoir;view;01/02/2024\r\n"
     packed = archive({"week.csv": text})
