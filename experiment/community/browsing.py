@@ -1,5 +1,6 @@
 """What the site shows: the import plus live rows, less what moderators have taken away."""
 
+import zlib
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
@@ -97,8 +98,14 @@ class Shelf:
 
     def tags_on(self, item: str) -> list[tuple[str, int]]:
         """The most applied first and, among equals, those applied since the import."""
-        counts = self._changes("key", item=item) + Counter(self.imported.tags_on(item))
-        return [pair for pair in counts.most_common() if pair[0] not in self.hidden]
+        live = self._changes("key", item=item)
+        counts = live + Counter(self.imported.tags_on(item))
+
+        def place(key: str) -> tuple[int, bool, int]:
+            # Breaking ties by the alphabet would give its first letters most of the views.
+            return -counts[key], live[key] <= 0, zlib.crc32(f"{key}:{item}".encode())
+
+        return [(key, counts[key]) for key in sorted(counts.keys() - self.hidden, key=place)]
 
     def spelt(self, counts: Iterable[tuple[str, int]]) -> list[ShownTag]:
         counts = list(counts)
