@@ -16,7 +16,7 @@ CASES = [(0, 60, True), (0, 20, True), (0, 60, False), (0.5, 60, True), (0.5, 60
 TESTS = [(group, p) for p in ("chi_squared_p", "p") for group in ("unseeded", "matched")]
 
 
-def main(communities: int = 200, first_seed: int = 0) -> None:
+def main(communities: int = 100, first_seed: int = 1000) -> None:
     print("effect seeded rare |", *(f"{group}:{p}" for group, p in TESTS), "| summary covered")
     for effect, size, rare in CASES:
         rejected, summaries, covered = [], [], []

@@ -153,6 +153,7 @@ def test_too_little_data_says_how_much_is_missing(command, past):
     assert f"needs 7 more days from {start} on. Come back on {start + timedelta(7)}." in said
 
 
+@pytest.mark.django_db(transaction=True)
 def test_the_page_is_computed_by_a_job_and_follows_a_withdrawal(admin_client, past):
     publish(past)
     log(past, visits(past))

@@ -32,6 +32,7 @@ def applied_by(*people):
     return {(task.participant.member, task.tag, item) for task in tasks for item in task.chosen}
 
 
+@pytest.mark.django_db(transaction=True)
 def test_a_researcher_previews_publishes_once_and_undoes_it(admin_client, closed):
     url, everyone = page_url(closed, "lasting"), applied_by(*closed.participants.all())
     apply_tags(closed.dataset_id, [("someone", min(everyone)[2], "their own", None)], "site")
@@ -71,6 +72,7 @@ def test_withdrawal_and_exclusion_take_back_only_that_persons(closed):
     assert not on_site(closed)
 
 
+@pytest.mark.django_db(transaction=True)
 def test_what_happens_before_the_job_runs_holds(closed):
     ann, *others = closed.participants.all()
     publishing.queue_publishing(closed, None)
