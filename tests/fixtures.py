@@ -9,6 +9,7 @@ import pytest
 from django.core.management import call_command
 
 from experiment.catalogue.importing import store_reading
+from experiment.jobs import runner
 from experiment.studies.launch import launch_study
 from seeding.protocol import PAPER_STRATEGIES, Protocol
 from seeding.readers.dataset import Reading
@@ -74,3 +75,11 @@ def command(db):
         return json.loads(out.getvalue()) if "--json" in arguments else out.getvalue()
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def no_heartbeat_inside_a_tests_transaction(request, monkeypatch):
+    """Its own connection would wait for that transaction, which waits for the job."""
+    mark = request.node.get_closest_marker("django_db")
+    if not (mark and mark.kwargs.get("transaction")):
+        monkeypatch.setattr(runner, "HEARTBEAT_SECONDS", 3600)
