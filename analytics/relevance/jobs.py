@@ -3,9 +3,9 @@
 from dataclasses import asdict
 from typing import Any
 
-from analytics.health.measuring import dataset_of_job
 from experiment.catalogue.models import Dataset, Snapshot
 from experiment.catalogue.relevance_inputs import relevance_inputs
+from experiment.community.freezing import dataset_of_job
 from experiment.workbench import staging
 from experiment.workbench.pages import page_url
 from seeding.errors import InputError

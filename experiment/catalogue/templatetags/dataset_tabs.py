@@ -1,7 +1,4 @@
-from contextlib import suppress
-
 from django import template
-from django.urls import NoReverseMatch
 
 from experiment.catalogue.models import Dataset
 from experiment.workbench.pages import page_url
@@ -24,8 +21,4 @@ _TABS = {
 
 @register.simple_tag
 def dataset_tabs(dataset: Dataset) -> list[tuple[str, str, str]]:
-    tabs = []
-    for name, label in _TABS.items():
-        with suppress(NoReverseMatch):
-            tabs.append((name, label, page_url(dataset, name)))
-    return tabs
+    return [(name, label, page_url(dataset, name)) for name, label in _TABS.items()]
