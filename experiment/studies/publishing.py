@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from experiment.catalogue.models import Dataset
+from experiment.community.freezing import queue_freeze
 from experiment.community.models import Application, Member
 from experiment.community.tagging import apply_tags, take_back
 from experiment.jobs import queue
@@ -82,8 +83,7 @@ def add_applications(*, study: int, progress: Progress) -> str:
 
 @transaction.atomic
 def unpublish(study: Study) -> None:
-    study.locked()
-    take_back(study.dataset_id, _origin(study))
+    _take_back(study.locked(), _origin(study))
     study.published_at = None
     study.save(update_fields=["published_at"])
 
@@ -102,12 +102,23 @@ def published_elsewhere(study: Study, day: date | None, later_logs: Dataset | No
     study.save(update_fields=["published_elsewhere_on", "later_logs"])
 
 
+def _take_back(study: Study, origin: str) -> None:
+    """A snapshot frozen since publishing has them too, and the next study would pin that."""
+    frozen_at = study.dataset.latest_corpus().created_at
+    if (
+        take_back(study.dataset_id, origin)
+        and study.published_at
+        and frozen_at > study.published_at
+    ):
+        transaction.on_commit(lambda: queue_freeze(study.dataset))
+
+
 def follow_participant(study: Study, participant: Participant) -> None:
     """After a withdrawal or a change of exclusion, under the study's lock."""
     if study.published_at:
         person = Participant.objects.get(pk=participant.pk)
         if person.withdrawn_at or person.exclusion:
-            take_back(study.dataset_id, _origin(study, person.number))
+            _take_back(study, _origin(study, person.number))
         else:
             _add(study, [person])
 

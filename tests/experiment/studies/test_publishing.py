@@ -125,3 +125,16 @@ def test_a_date_elsewhere_must_lie_between_closing_and_today(admin_client, close
 
 def test_the_default_consent_says_that_tags_may_be_published(participant):
     assert "The tags that you apply may be published" in Tab(participant.link).text
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_withdrawal_reaches_a_snapshot_frozen_since_publishing(admin_client, command, closed):
+    before = command("efficiency", "films", "--json")["applications"]
+    admin_client.post(page_url(closed, "lasting"), {"publish": ""})
+    run_due()
+    command("freeze", "films")
+
+    withdrawal.withdraw(closed.participants.first())
+    run_due()
+
+    assert command("efficiency", "films", "--json")["applications"] == before + 8
