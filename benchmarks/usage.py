@@ -1,6 +1,6 @@
 """Import an event log. Target: 50 million events in under 60 s and 1 GB.
 
-    uv run python benchmarks/usage.py [EVENTS]
+    python -m benchmarks.usage [EVENTS]
 
 A year's events, in order, for 65,000 tags and 160,000 members. Few share a day, tag, kind and
 member, which is the hard case.
@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from measuring import show
+from benchmarks.measuring import show
 
 TAGS, MEMBERS = 65_000, 160_000
 

@@ -63,7 +63,11 @@ class Snapshot(models.Model):
 
 class ItemManager(models.Manager["Item"]):
     def by_id(self, dataset: int, ids: Iterable[str]) -> dict[str, "Item"]:
-        return {one.external_id: one for one in self.filter(dataset=dataset, external_id__in=ids)}
+        # Plain SQL, as every tile page asks, and building a query costs more than running it.
+        wanted = list(ids) or [""]
+        among = ", ".join(["%s"] * len(wanted))
+        query = f"SELECT * FROM catalogue_item WHERE dataset_id = %s AND external_id IN ({among})"
+        return {one.external_id: one for one in self.raw(query, [dataset, *wanted])}
 
 
 class Item(models.Model):

@@ -1,8 +1,10 @@
 """Dealing a participant's pages and recording their answers.
 
 A page is dealt when the step before it is posted, so that merely opening a link holds nothing.
+The reads that every submission makes are plain SQL: building them costs more than running them.
 """
 
+import json
 from collections import Counter
 from collections.abc import Collection, Iterator
 from datetime import timedelta
@@ -21,6 +23,12 @@ from seeding.protocol import ADAPTIVE, PERSONALIZED
 
 Step = Participant.Step
 
+_TALLY_OF_TAG = """
+    SELECT tally.id, seed.items, tally.applied
+    FROM studies_tally tally JOIN studies_seedtag seed ON seed.id = tally.seed_tag_id
+    WHERE tally.condition_id = %s AND seed.study_id = %s AND seed.tag = %s
+"""
+
 
 class StaleStep(Exception):
     """The step was already taken, as by a double click, an old tab or the Back button."""
@@ -28,7 +36,6 @@ class StaleStep(Exception):
 
 def find(token: str) -> tuple[Participant | None, Task | None]:
     """Whose link this is, and the page that they have open."""
-    # Every request starts here, and building these queries would cost more than running them.
     participant = _one(Participant, "token = %s", token)
     if participant is None:
         return None, None
@@ -154,13 +161,10 @@ def deal_after(answered: int, participant: Participant) -> None:
 
 
 def _tally_of(participant: Participant, tag: str) -> tuple[int, list[str], dict[str, int]]:
-    tally = Tally.objects.filter(
-        condition=participant.condition_id,
-        seed_tag__study=participant.study_id,
-        seed_tag__tag=tag,
-    )
-    for found in tally.values_list("pk", "seed_tag__items", "applied"):
-        return found
+    with connection.cursor() as cursor:
+        cursor.execute(_TALLY_OF_TAG, [participant.condition_id, participant.study_id, tag])
+        if found := cursor.fetchone():
+            return found[0], json.loads(found[1]), json.loads(found[2])
     seed_tag = SeedTag.objects.get(study=participant.study_id, tag=tag)
     created = Tally.objects.create(condition_id=participant.condition_id, seed_tag=seed_tag)
     return created.pk, seed_tag.items, {}

@@ -1,10 +1,12 @@
 """The part of a data set's page that shows how complete its tiles are."""
 
+from functools import lru_cache
 from typing import Any
 
 from django import template
 from django.db.models import Count, Q
 from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 
 from experiment.catalogue.models import Dataset, Item, TmdbKey
 from experiment.catalogue.tmdb import client, filling, keeping
@@ -45,3 +47,18 @@ def tiles_of(dataset: Dataset) -> dict[str, Any]:
 @register.filter
 def use_tmdb(items: list[Item]) -> bool:
     return any(item.before_tmdb for item in items)
+
+
+_ON_A_TILE = ("cover", "title", "year", "genres", "synopsis", "directors", "actors", "poster")
+
+
+@register.filter
+def tile_face(item: Item) -> SafeString:
+    return _draw_face(tuple(getattr(item, field) for field in _ON_A_TILE), tuple(item.tags))
+
+
+# A study shows the same few items over and over. The key is all that is drawn, so nothing is stale.
+@lru_cache(maxsize=4096)
+def _draw_face(details: tuple[str, ...], tags: tuple[str, ...]) -> SafeString:
+    item = dict(zip(_ON_A_TILE, details, strict=True), tags=tags)
+    return render_to_string("participant/tile_face.html", {"item": item})
