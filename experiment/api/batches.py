@@ -3,23 +3,19 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from hashlib import sha256
-from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q
 
 from experiment.api import schemas
 from experiment.api.models import Batch
-from experiment.community import activity
+from experiment.community import activity, tagging
 from experiment.community.imported import import_of
 from experiment.community.models import Application, Retraction
-from experiment.community.tagging import apply_tags
 from seeding.errors import InputError
 from seeding.folksonomy import tag_key
 
-Triple = tuple[str, str, str]  # member, item, key
-
-_AT_ONCE = 500  # well within SQLite's limit on a statement's parameters
+_ORIGIN = "api"  # tells the prompted applications that were sent from those made on the hosted site
 
 
 class IdTaken(InputError):
@@ -40,57 +36,35 @@ def count_events(dataset: int, sent: schemas.Events) -> schemas.Receipt:
 
 
 def add_applications(dataset: int, sent: schemas.Applications) -> schemas.Receipt:
-    rows = [(one.member, one.item, one.tag, one.time) for one in sent.applications]
-    triples = _triples(sent.applications)
     # Before the transaction, as opening a large import must not hold up other writers.
-    imported = _in_import(dataset, triples)
+    imported = tagging.in_import(dataset, _triples(sent.applications))
+
+    def add(source: str, prompted: bool) -> int:
+        chosen = (one for one in sent.applications if one.prompted == prompted)
+        rows = [(one.member, one.item, one.tag, one.time) for one in chosen]
+        return tagging.apply_tags(dataset, rows, source, _ORIGIN if prompted else "")
 
     def write() -> int:
-        restored = _delete(Retraction.objects.filter(dataset=dataset), imported)
-        return restored + apply_tags(dataset, rows, Application.Source.API)
+        restored = tagging.delete_matching(Retraction.objects.filter(dataset=dataset), imported)
+        prompted = add(Application.Source.PROMPTED, prompted=True)
+        return len(restored) + prompted + add(Application.Source.API, prompted=False)
 
-    return _once(dataset, "applications", sent, len(rows), write)
+    return _once(dataset, "applications", sent, len(sent.applications), write)
 
 
 def remove_applications(dataset: int, sent: schemas.Removals) -> schemas.Receipt:
     """Only the other site's own: imported or sent, not made here or published from a study."""
-    triples = _triples(sent.applications)
-    imported = _in_import(dataset, triples)
+    import_of(dataset)  # opened before the transaction, as above
+    theirs = Application.objects.filter(Q(source=Application.Source.API) | Q(origin=_ORIGIN))
 
     def write() -> int:
-        retractions = Retraction.objects.filter(dataset=dataset)
-        before = retractions.count()
-        Retraction.objects.bulk_create(
-            [
-                Retraction(dataset_id=dataset, member=member, item=item, key=key)
-                for member, item, key in imported
-            ],
-            ignore_conflicts=True,
-        )
-        live = Application.objects.filter(dataset=dataset, source=Application.Source.API)
-        return retractions.count() - before + _delete(live, triples)
+        return tagging.remove_tags(dataset, _triples(sent.applications), theirs)
 
     return _once(dataset, "removals", sent, len(sent.applications), write)
 
 
-def _triples(applications: Sequence[schemas.Removal]) -> list[Triple]:
+def _triples(applications: Sequence[schemas.Removal]) -> list[tagging.Triple]:
     return sorted({(one.member, one.item, tag_key(one.tag)) for one in applications})
-
-
-def _in_import(dataset: int, triples: list[Triple]) -> list[Triple]:
-    applied_by = import_of(dataset).applied_by
-    return [(member, item, key) for member, item, key in triples if key in applied_by(member, item)]
-
-
-def _delete(rows: QuerySet[Any], triples: list[Triple]) -> int:
-    deleted = 0
-    for start in range(0, len(triples), _AT_ONCE):
-        some = set(triples[start : start + _AT_ONCE])
-        members, items, _ = map(set, zip(*some, strict=True))
-        near = rows.filter(member__in=members, item__in=items)
-        found = near.values_list("pk", "member", "item", "key")
-        deleted += rows.filter(pk__in=[row[0] for row in found if row[1:] in some]).delete()[0]
-    return deleted
 
 
 def _once(

@@ -10,7 +10,7 @@ from ninja.errors import HttpError
 
 from experiment.api import batches, keys, schemas, suggesting
 from experiment.api.models import Key
-from experiment.api.refusals import ApiKey, word_refusals
+from experiment.api.refusals import ApiKey, known_parameters_only, word_refusals
 from experiment.studies.models import Study
 from experiment.studies.publishing import published_applications
 from experiment.workbench.pages import sees_addresses, visible
@@ -25,6 +25,7 @@ api = NinjaAPI(
     openapi_url=None,
 )
 word_refusals(api)
+api.add_decorator(known_parameters_only)
 
 
 class KeyedRequest(HttpRequest):

@@ -1,5 +1,7 @@
 """Who is let in, and how every refusal is worded: JSON with a `detail` that names the remedy."""
 
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from django.conf import settings
@@ -28,6 +30,21 @@ class ApiKey(HttpBearer):
         if key and self.scope and self.scope not in key.scopes:
             raise HttpError(403, f"This key lacks the scope “{self.scope}”. Make one that has it.")
         return key
+
+
+def known_parameters_only(endpoint: Callable[..., Any]) -> Callable[..., Any]:
+    """Ninja drops the others before a schema sees them, so a misspelling would get the default."""
+
+    @wraps(endpoint)
+    def checked(request: HttpRequest, **given: Any) -> Any:
+        known = list(type(given["wanted"]).model_fields) if "wanted" in given else []
+        remedy = f"Choose from: {', '.join(known)}" if known else "This request takes none"
+        if unknown := [name for name in request.GET if name not in known]:
+            message = f"Unknown parameter. {remedy}"
+            raise ValidationError([{"loc": ("query", name), "msg": message} for name in unknown])
+        return endpoint(request, **given)
+
+    return checked
 
 
 def word_refusals(api: NinjaAPI) -> None:

@@ -8,10 +8,13 @@ from django.utils import timezone
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from experiment.community.models import Activity
+from experiment.community.tagging import checked_tag
+from seeding.errors import InputError
 from seeding.folksonomy import EARLIEST_TIME, tidy_tag
 from seeding.protocol import STRATEGY_LABELS
 
 MOST_ENTRIES = 10_000
+_LONGEST = 200
 _EARLIEST = EARLIEST_TIME.item().replace(tzinfo=UTC)
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
@@ -20,6 +23,13 @@ def _one_line(text: str) -> str:
     if _CONTROLS.search(text):
         raise ValueError("Remove line breaks and other control characters")
     return text
+
+
+def _visible(text: str) -> str:
+    try:
+        return checked_tag(text, _LONGEST)
+    except InputError as error:
+        raise ValueError(str(error).removesuffix(".")) from error
 
 
 def _plausible(time: datetime) -> datetime:
@@ -36,14 +46,16 @@ def _strategy(name: str) -> str:
 
 
 OptionalId = Annotated[
-    str, StringConstraints(strip_whitespace=True, max_length=200), AfterValidator(_one_line)
+    str, StringConstraints(strip_whitespace=True, max_length=_LONGEST), AfterValidator(_one_line)
 ]
 Id = Annotated[
     str,
-    StringConstraints(strip_whitespace=True, min_length=1, max_length=200),
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=_LONGEST),
     AfterValidator(_one_line),
 ]
 Tag = Annotated[Id, AfterValidator(tidy_tag), Field(examples=["film noir"])]
+# Not for removing or skipping, which must reach whatever an import holds.
+VisibleTag = Annotated[Tag, AfterValidator(_visible)]
 Time = Annotated[
     datetime,
     AfterValidator(_plausible),
@@ -60,7 +72,7 @@ class Sent(BaseModel):
 
 
 class Event(Sent):
-    tag: Tag
+    tag: VisibleTag
     event: Activity.Kind
     time: Time
     member: OptionalId | None = None
@@ -75,7 +87,9 @@ class Removal(Sent):
 
 
 class NewApplication(Removal):
+    tag: VisibleTag
     time: Time | None = None
+    prompted: bool = Field(False, description="Seeding asked for it, as in an answer to a task")
 
 
 class Batch(Sent):

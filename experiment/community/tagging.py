@@ -1,19 +1,34 @@
 """Adding and removing applications and thumbs. Each can be repeated safely."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import cache
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from experiment.community.imported import import_of
-from experiment.community.models import Application, HiddenTag, Member, Retraction, Vote
+from experiment.community.models import Application, HiddenTag, Member, Removal, Retraction, Vote
 from seeding.errors import InputError
 
+Triple = tuple[str, str, str]  # member, item, key
+
 LONGEST_TAG = 100
-_BATCH = 500
+_BATCH = 500  # well within SQLite's limit on a statement's parameters
+
+
+def checked_tag(text: str, longest: int = LONGEST_TAG) -> str:
+    from seeding.folksonomy import tidy_tag
+
+    tag = tidy_tag(text)
+    # The two joiners belong to ordinary Persian words and to emoji.
+    visible = tag.replace("\u200c", "").replace("\u200d", "").strip()
+    if not visible or not visible.isprintable() or len(tag) > longest:
+        raise InputError(f"A tag needs 1 to {longest} visible characters.")
+    return tag
 
 
 def apply_tags(
@@ -25,27 +40,26 @@ def apply_tags(
     """Store (member, item, tag, time) rows, and count those that were new.
 
     A blank tag is skipped, as is what the member has applied already, live or in the import.
+    But their own application replaces one published from a study, so that it outlasts the study.
     """
     from seeding.folksonomy import tag_key, tidy_tag
 
-    in_import, now = cache(import_of(dataset_id).applied_by), timezone.now()
+    applied_by, now = cache(import_of(dataset_id).applied_by), timezone.now()
     shared = {"dataset_id": dataset_id, "source": source, "origin": origin}
-    new: dict[tuple[str, str, str], Application] = {}
+    new: dict[Triple, Application] = {}
     for member, item, tag, time in rows:
         key = tag_key(tag)
-        if key and (member, item, key) not in new and key not in in_import(member, item):
+        if key and (member, item, key) not in new and key not in applied_by(member, item):
             new[member, item, key] = Application(
                 member=member, item=item, tag=tidy_tag(tag), key=key, time=time or now, **shared
             )
-    wanted = list(new)
+    live = Application.objects.filter(dataset=dataset_id)
     with transaction.atomic():
-        for start in range(0, len(wanted), _BATCH):
-            members, items, _ = map(set, zip(*wanted[start : start + _BATCH], strict=True))
-            near = Application.objects.filter(
-                dataset=dataset_id, item__in=items, member__in=members
-            )
-            for existing in near.values_list("member", "item", "key"):
-                new.pop(existing, None)
+        if source != Application.Source.STUDY:
+            delete_matching(live.filter(source=Application.Source.STUDY), list(new))
+        for found in _matching(live, list(new)):
+            for existing in found.values():
+                del new[existing]
         Application.objects.bulk_create(new.values(), _BATCH, ignore_conflicts=True)
     return len(new)
 
@@ -62,13 +76,9 @@ def take_back(dataset_id: int, origin_prefix: str) -> int:
 def add_tag(
     member: Member, item: str, text: str, source: str = Application.Source.SITE, origin: str = ""
 ) -> None:
-    from seeding.folksonomy import tag_key, tidy_tag
+    from seeding.folksonomy import tag_key
 
-    tag = tidy_tag(text)
-    # The two joiners belong to ordinary Persian words and to emoji.
-    visible = tag.replace("\u200c", "").replace("\u200d", "").strip()
-    if not visible or not visible.isprintable() or len(tag) > LONGEST_TAG:
-        raise InputError(f"A tag needs 1 to {LONGEST_TAG} visible characters.")
+    tag = checked_tag(text)
     if HiddenTag.objects.filter(dataset=member.site_id, key=tag_key(tag)).exists():
         raise InputError("A moderator has hidden that tag. Choose another.")
     Retraction.objects.filter(**_own(member, item, tag_key(tag))).delete()
@@ -76,9 +86,63 @@ def add_tag(
 
 
 def remove_tag(member: Member, item: str, key: str) -> None:
-    Application.objects.filter(**_own(member, item, key)).delete()
-    if key in import_of(member.site_id).applied_by(member.external_id, item):
-        Retraction.objects.get_or_create(**_own(member, item, key))
+    remove_tags(member.site_id, [(member.external_id, item, key)], Application.objects.all())
+
+
+def remove_tags(dataset_id: int, triples: Sequence[Triple], among: QuerySet[Application]) -> int:
+    """Remove for their members those that are imported or `among` these, and count them."""
+    imported = in_import(dataset_id, triples)
+    retractions = Retraction.objects.filter(dataset=dataset_id)
+    with transaction.atomic():
+        before = retractions.count()
+        Retraction.objects.bulk_create(
+            [Retraction(dataset_id=dataset_id, member=m, item=i, key=k) for m, i, k in imported],
+            ignore_conflicts=True,
+        )
+        live = delete_matching(among.filter(dataset=dataset_id), triples)
+        Removal.objects.bulk_create(
+            [Removal(dataset_id=dataset_id, member=m, item=i, key=k) for m, i, k in live],
+            update_conflicts=True,
+            unique_fields=["dataset", "member", "item", "key"],
+            update_fields=["time"],
+        )
+        _drop_stranded_thumbs(dataset_id, {(item, key) for _, item, key in (*imported, *live)})
+        return retractions.count() - before + len(live)
+
+
+def in_import(dataset_id: int, triples: Sequence[Triple]) -> list[Triple]:
+    applied_by = import_of(dataset_id).applied_by
+    return [(member, item, key) for member, item, key in triples if key in applied_by(member, item)]
+
+
+def delete_matching(rows: QuerySet[Any], triples: Sequence[Triple]) -> list[Triple]:
+    deleted: list[Triple] = []
+    for found in _matching(rows, triples):
+        rows.filter(pk__in=found).delete()
+        deleted += found.values()
+    return deleted
+
+
+def _matching(rows: QuerySet[Any], triples: Sequence[Triple]) -> Iterator[dict[int, Triple]]:
+    """By primary key, a batch at a time."""
+    for start in range(0, len(triples), _BATCH):
+        some = set(triples[start : start + _BATCH])
+        members, items, _ = map(set, zip(*some, strict=True))
+        near = rows.filter(member__in=members, item__in=items)
+        found = near.values_list("pk", "member", "item", "key")
+        yield {row[0]: row[1:] for row in found if row[1:] in some}
+
+
+def _drop_stranded_thumbs(dataset_id: int, pairs: set[tuple[str, str]]) -> None:
+    """Those on an (item, key) with no application left, which nobody could see or take back."""
+    imported, items = import_of(dataset_id), sorted({item for item, _ in pairs})
+    for start in range(0, len(items), _BATCH):
+        near = {"dataset": dataset_id, "item__in": items[start : start + _BATCH]}
+        left = Counter(Application.objects.filter(**near).values_list("item", "key"))
+        left.subtract(Retraction.objects.filter(**near).values_list("item", "key"))
+        for item, key in pairs.intersection(Vote.objects.filter(**near).values_list("item", "key")):
+            if left[item, key] + imported.tags_on(item).get(key, 0) <= 0:
+                Vote.objects.filter(dataset=dataset_id, item=item, key=key).delete()
 
 
 def vote(member: Member, item: str, key: str, value: int) -> None:

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from experiment.catalogue.models import Dataset
 from experiment.community.freezing import queue_freeze
-from experiment.community.models import Application, Member
+from experiment.community.models import Application, Member, Removal
 from experiment.community.tagging import apply_tags, take_back
 from experiment.jobs import queue
 from experiment.studies.jobs import study_of_job
@@ -157,6 +157,8 @@ def _add_everyone(study: Study, progress: Progress) -> None:
 
 
 def _add(study: Study, people: Sequence[Participant]) -> None:
+    from seeding.folksonomy import tag_key
+
     applied: defaultdict[int, list[tuple[str, str]]] = defaultdict(list)
     pages = Task.objects.counted(study).filter(participant__in=people).order_by("position")
     for pk, tag, chosen in pages.values_list("participant", "tag", "chosen"):
@@ -169,7 +171,17 @@ def _add(study: Study, people: Sequence[Participant]) -> None:
     for person in people:
         known = person.has_history or person.member in signed_up
         member = person.member if known and person.member else guest_id(person)
-        if rows := [(member, item, tag, study.published_at) for item, tag in applied[person.pk]]:
+        if applied[person.pk]:
+            # A removal from before the study says nothing about what they chose in it.
+            removals = Removal.objects.filter(
+                dataset=study.dataset_id, member=member, time__gte=person.started_at
+            )
+            removed = set(removals.values_list("item", "key"))
+            rows = [
+                (member, item, tag, study.published_at)
+                for item, tag in applied[person.pk]
+                if (item, tag_key(tag)) not in removed
+            ]
             origin = _origin(study, person.number)
             apply_tags(study.dataset_id, rows, Application.Source.STUDY, origin)
 

@@ -345,6 +345,37 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Removal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("member", models.TextField()),
+                ("item", models.TextField()),
+                ("key", models.TextField()),
+                ("time", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "dataset",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="catalogue.dataset",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("dataset", "member", "item", "key"), name="removal_once"
+                    )
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="Retraction",
             fields=[
                 (

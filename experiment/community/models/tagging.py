@@ -36,6 +36,26 @@ class Application(models.Model):
         return f"{self.tag} on {self.item}"
 
 
+class Removal(models.Model):
+    """When a member last removed a live application, so that no study puts it back."""
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="+", db_index=False)
+    member = models.TextField()
+    item = models.TextField()
+    key = models.TextField()
+    time = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["dataset", "member", "item", "key"], name="removal_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.key} off {self.item}"
+
+
 class Vote(models.Model):
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="+", db_index=False)
     member = models.TextField()

@@ -29,14 +29,16 @@ def moderate(visit: Visit) -> HttpResponse:
     start = (visit.page - 1) * RECENT
     recent = list(own.exclude(key__in=visit.shelf.hidden).order_by("-id")[start:][: RECENT + 1])
     items = Item.objects.by_id(site.pk, [one.item for one in recent])
-    authors = site.members.filter(external_id__in=[one.member for one in recent], moderator=False)
+    # Only these are named: another site's ids may be addresses.
+    authors = site.members.filter(external_id__in=[one.member for one in recent])
     return visit.render(
         "moderate",
         status=status,
         problem=problem,
         recent=[(one, items.get(one.item)) for one in recent[:RECENT]],
         more=len(recent) > RECENT,
-        blockable=set(authors.values_list("external_id", flat=True)),
+        named=set(authors.values_list("external_id", flat=True)),
+        blockable=set(authors.filter(moderator=False).values_list("external_id", flat=True)),
         hidden=sorted(visit.shelf.hidden),
         blocked=site.members.filter(blocked=True).order_by("external_id"),
     )

@@ -99,3 +99,31 @@ def test_an_imported_application_can_be_taken_back_and_made_again(site, dataset)
     for batch, (route, counted, missing) in enumerate(steps):
         assert site.post(route, {"batch": batch, "applications": rows}).json()["counted"] == counted
         assert len(applications_frame(dataset)) == len(log) - missing
+
+
+def test_prompted_applications_are_marked_and_only_those_sent_can_be_taken_back(site, dataset):
+    own = {"member": "ann", "item": "1", "tag": "Heist"}
+    asked, hosted = own | {"member": "bo"}, own | {"member": "cy"}
+    apply_tags(dataset.pk, [("cy", "1", "heist", None)], Application.Source.PROMPTED)
+    sent = {"batch": "a", "applications": [own, asked | {"prompted": True}]}
+    assert site.post("applications", sent).json()["counted"] == 2
+    sources = dict(Application.objects.values_list("member", "source"))
+    assert sources == {"ann": "api", "bo": "prompted", "cy": "prompted"}
+
+    site.post("applications/removals", {"batch": "a", "applications": [own, asked, hosted]})
+    assert Application.objects.get().member == "cy"
+
+
+def test_a_sent_application_takes_over_a_published_one(site, dataset):
+    apply_tags(dataset.pk, [("cy", "1", "heist", None)], "study", "study:3:1")
+    own = {"member": "cy", "item": "1", "tag": "Heist", "time": 1_700_000_000}
+    assert site.post("applications", {"batch": "a", "applications": [own]}).json()["counted"] == 1
+    row = Application.objects.get()
+    assert (row.source, row.origin, row.time.year) == ("api", "", 2023)
+
+
+def test_an_invisible_tag_is_refused(site):
+    for route, entry in [("events", VIEW), ("applications", {"member": "ann", "item": "1"})]:
+        refusal = site.post(route, {"batch": "a", route: [entry | {"tag": "\u200b"}]})
+        assert refusal.status_code == 422
+        assert f"{route}[0].tag: A tag needs 1 to 200 visible" in refusal.json()["detail"]

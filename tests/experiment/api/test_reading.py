@@ -121,3 +121,10 @@ def test_published_applications_are_paged_guarded_and_follow_withdrawals(
     left = site.get(route).json()
     assert left["applications"] == [row for row in named if row["member"] != leaver]
     assert left["study"]["revision"] > whole["study"]["revision"]
+
+
+def test_an_unknown_query_parameter_is_refused(site):
+    refusal = site.get("seed-tags", stratgy="potential")
+    assert refusal.status_code == 422
+    assert refusal.json()["detail"].startswith("stratgy: Unknown parameter. Choose from: strategy")
+    assert site.get("studies", limit=1).status_code == 422

@@ -316,3 +316,26 @@ def test_bulk_applications_skip_what_exists_and_go_back_by_origin(site):
 
     assert tagging.take_back(site.pk, "study:3") == 1
     assert Application.objects.get().origin == "study:30:1"
+
+
+def test_moderators_see_ids_only_of_the_sites_own_members(site, join):
+    mod = join("mod", moderator=True)
+    mod.post(A, {"add": "rainy"})
+    tagging.apply_tags(site.pk, [("bob@corp.example", "a", "foggy", None)], "api")
+    page = mod.get(f"{HOME}moderate/").text
+    assert "foggy" in page
+    assert "bob@corp.example" not in page
+    assert f"<small>{mod.member}," in page
+
+
+def test_thumbs_go_with_a_tags_last_application_on_the_item(join):
+    ada, bob = join("ada", imported_id="u1"), join("bob")
+    for person in (ada, bob):
+        person.post(A, {"add": "rainy"})
+    for key in ("noir", "slow", "rainy"):
+        bob.post(A, {"up": key})
+        ada.post(A, {"remove": key})
+    assert set(Vote.objects.values_list("key", flat=True)) == {"noir", "rainy"}
+
+    bob.post(A, {"remove": "rainy"})
+    assert Vote.objects.get().key == "noir"

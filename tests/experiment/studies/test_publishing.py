@@ -3,13 +3,14 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from experiment.community.models import Application
-from experiment.community.tagging import apply_tags
+from experiment.community.models import Application, Member, Removal
+from experiment.community.tagging import add_tag, apply_tags, remove_tag
 from experiment.jobs.worker import run_due
 from experiment.studies import lifecycle, publishing, withdrawal
 from experiment.studies.bots import play_out
 from experiment.workbench.pages import page_url
 from seeding.errors import InputError
+from seeding.folksonomy import tag_key
 from tests.volunteer import Tab
 
 
@@ -138,3 +139,32 @@ def test_a_withdrawal_reaches_a_snapshot_frozen_since_publishing(admin_client, c
     run_due()
 
     assert command("efficiency", "films", "--json")["applications"] == before + 8
+
+
+def test_a_members_own_application_outlasts_the_study(closed):
+    publishing.publish(closed)
+    member, tag, item = min(on_site(closed))
+    add_tag(Member(site_id=closed.dataset_id, external_id=member), item, tag)
+    publishing.unpublish(closed)
+    own = Application.objects.get()
+    assert (own.member, own.tag, own.item, own.source) == (member, tag, item, "site")
+
+
+def test_what_a_member_removed_since_the_study_began_is_not_put_back(closed):
+    publishing.publish(closed)
+    ann = closed.participants.first()
+    removed, adopted, *_ = sorted(applied_by(ann))
+    member = Member(site_id=closed.dataset_id, external_id=ann.member)
+    add_tag(member, adopted[2], adopted[1])
+    for _, tag, item in (removed, adopted):
+        remove_tag(member, item, tag_key(tag))
+    everyone = applied_by(*closed.participants.all())
+
+    withdrawal.exclude(ann, "Too fast")
+    withdrawal.include(ann)
+    assert on_site(closed) == everyone - {removed, adopted}
+
+    Removal.objects.update(time=ann.started_at - timedelta(days=1))
+    publishing.unpublish(closed)
+    publishing.publish(closed)
+    assert on_site(closed) == everyone
