@@ -1,5 +1,6 @@
 """What the usage tab shows: use by day and kind, the most used tags, and the snapshots."""
 
+from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
 from analytics.chart_style import AXIS, Figure, frame
@@ -20,16 +21,17 @@ LABELS = {
     "prompted": "Caused by seeding",
 }
 _COLOURS = ("#2a9d68", "#0072B2", "#E69F00", "#56B4E9", "#D55E00", "#999999")
-TOP_TAGS, LISTED_DAYS = 20, 90
+TOP_TAGS, LISTED_DAYS, CHARTED_DAYS = 20, 90, 730
 
 
 def use_of(dataset: Dataset) -> dict[str, Any]:
     """Empty if nothing has been counted."""
-    days = _by(dataset, "day")
-    if days.empty:
+    every_day = _by(dataset, "day")
+    if every_day.empty:
         return {}
-    days = days.asfreq("D", fill_value=0)
-    days.index = days.index.strftime("%Y-%m-%d")  # type: ignore[attr-defined]
+    recent = every_day.index > every_day.index.max() - timedelta(CHARTED_DAYS)
+    days = every_day[recent].asfreq("D", fill_value=0)
+    days.index = days.index.strftime("%Y-%m-%d")
     tags = _by(dataset, "key")
     tags = tags.assign(demand=tags["click"] + tags["search"])
     top = tags.sort_values(["demand", "view"], ascending=False, kind="stable")[days.columns]
@@ -37,7 +39,8 @@ def use_of(dataset: Dataset) -> dict[str, Any]:
     note = "In a simulated community" * simulated
     seen = [kind for kind in ("view", "prompted") if kind in days]
     return {
-        "totals": {kind: int(total) for kind, total in days.sum().items()},
+        "totals": {kind: int(total) for kind, total in every_day.sum().items()},
+        "uncharted_before": "" if recent.all() else days.index[0],
         "figures": {
             "views": _figure(days[seen], note),
             "demand": _figure(days.drop(columns=seen), note),

@@ -9,6 +9,7 @@ import tempfile
 import weakref
 from collections import Counter
 from collections.abc import Iterable
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -48,6 +49,7 @@ _NAMES = {
 _KIND_OF = {name: KINDS.index(kind) for kind in KINDS for name in (kind, *_NAMES[kind].split())}
 _NO_TAG, _NO_TIME = "event without a tag", "event without a time"
 _OTHER_KIND = "event other than a view, click, search, up or down"
+_FUTURE = "event dated after tomorrow"
 
 # ISO 8601 or Unix time, down to nanoseconds. Casts that may meet a zone are slow.
 _DAY = """CASE
@@ -72,6 +74,11 @@ def read_events(path: Path, intake: Intake) -> EventLog:
     return log
 
 
+def _too_late() -> date:
+    """Tomorrow is allowed, since a log in local time can be that far ahead of UTC."""
+    return datetime.now(UTC).date() + timedelta(2)
+
+
 def _read(path: Path, target: Path, intake: Intake) -> EventLog:
     table = read_table(path, EVENTS, intake)
     table = table.without(table["tag"] == "", _NO_TAG)
@@ -84,6 +91,7 @@ def _read(path: Path, target: Path, intake: Intake) -> EventLog:
     table = table.without(kinds < 0, _OTHER_KIND)
     time = times(table)
     table = table.without(~(time >= EARLIEST_TIME), _NO_TIME)
+    table = table.without(time.loc[table.cells.index] >= pd.Timestamp(_too_late()), _FUTURE)
     events = pd.DataFrame({"day": time, "kind": kinds, "count": 1}).loc[table.cells.index]
     if "count" in table and len(events):
         count = numbers(table, "count", counts=True).fillna(1)
@@ -161,6 +169,14 @@ def _stream(
         < str(LATEST)
     ):
         return None
+    if log.source["last_day"] >= (late := str(_too_late())):
+        # Rare, so only such a file pays for two more passes.
+        query = f"SELECT count(*) AS n FROM ({coded}) WHERE day >= DATE '{late}'"
+        future = int(bulk.watched(db, query, path, intake.part(1, 1))["n"][0])
+        past = f"SELECT * FROM ({coded}) WHERE day < DATE '{late}'"
+        _write_daily(db, past, target, path, intake.part(1, 1))
+        log = _log(db, path, target, keys, members)
+        intake.skipped[_FUTURE] += future
     skipped = uses["n"][~usable].groupby(reasons[~usable]).sum()
     intake.skipped.update(Counter({str(reason): int(n) for reason, n in skipped.items()}))
     return log
@@ -182,8 +198,8 @@ def _log(
     [(events, first, last)] = db.execute(query, [str(target)]).fetchall()
     if not events:
         raise InputError(
-            f"{path.name} has no event with a tag, a time since 1990 and a count above 0. "
-            "Check those columns."
+            f"{path.name} has no event with a tag, a time since 1990 and no later than "
+            "tomorrow, and a count above 0. Check those columns."
         )
     with path.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()

@@ -196,3 +196,10 @@ def test_health_offers_to_follow_newer_tagging(small, admin_client):
     assert "Frozen on" in text
     assert "From 5 applications" in text
     assert "bring up to date" not in text
+
+
+def test_a_stray_early_date_is_in_the_totals_but_not_the_charts(small, admin_client):
+    page = admin_client.get(page_url(small(EVENTS + "noir,view,1991-01-01,ann,1\n"), "usage"))
+    assert page.context["figures"]["views"]["data"][0]["x"] == ["2024-01-01", "2024-01-02"]
+    assert page.context["totals"]["view"] == 6
+    assert "Use before 2024-01-01 is in the totals" in page.text

@@ -1,3 +1,5 @@
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
 from seeding.errors import InputError
@@ -49,6 +51,17 @@ def test_events_become_daily_counts_with_the_same_totals(log, write, size, times
     assert list(reading.skipped.values()) == [1, 1, 1]
 
 
+def test_events_after_tomorrow_are_skipped_and_counted(log, write, size, monkeypatch):
+    if size == "large":
+        monkeypatch.delattr(events, "read_table")
+    tomorrow = datetime.now(UTC).date() + timedelta(1)
+    times = [f"{tomorrow} 23:59:59", tomorrow + timedelta(1), "2099-01-01", "2099-01-01", ""]
+    rows = "".join(f"noir,view,{time},5\n" for time in times)
+    reading = read_dataset(log, usage=write("e.csv", f"tag,event,time,count\n{rows}"))
+    assert [reading.events.source[n] for n in ("events", "last_day")] == [5, str(tomorrow)]
+    assert reading.skipped == {"event dated after tomorrow": 3, "event without a time": 1}
+
+
 def test_a_line_break_in_a_tag(log, write, size):
     usage = write("e.csv", 'tag,event,time\n"noir\n",view,2024-01-01\n')
     assert totals(read_dataset(log, usage=usage))[0] == [0, 1]
@@ -74,6 +87,7 @@ def test_an_untidy_log_in_a_zip(log, archive, size):
         ("noir,view,2024-01-01,1.5", "line 2: count '1.5' is not a whole number"),
         ("noir,view,2024-01-01,-1", "line 2: count '-1' is negative"),
         ("noir,view,1970-01-01,1", "no event with a tag, a time since 1990"),
+        ("noir,view,2099-01-01,1", "no later than tomorrow"),
         ("17,view,2024-01-01,1", "No tag in e.csv"),
     ],
 )
