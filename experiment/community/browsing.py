@@ -12,12 +12,12 @@ from time import monotonic
 from django.db.models import Min, QuerySet
 
 from experiment.catalogue.models import Dataset
-from experiment.community.imported import import_of, titles_of
+from experiment.community.imported import import_of, titles_of, unaccented
 from experiment.community.models import Application, HiddenTag, Member, Retraction, Vote
 
 # Beyond this many live applications, lists of tags may lag this long. Clouds never do.
 ALWAYS_RANKED_AFRESH, RANKING_SECONDS = 2000, 30
-_rankings: dict[int, tuple[object, dict[str, int]]] = {}
+_rankings: dict[int, tuple[object, dict[str, tuple[str, int]]]] = {}
 
 
 @dataclass
@@ -54,24 +54,32 @@ class Shelf:
 
     def tags(self, containing: str = "") -> Iterator[tuple[str, int]]:
         """Keys and their applications, the most applied first."""
-        live = self._live_ranking()
-        changed = ((-count, key) for key, count in live.items() if containing in key)
+        live, containing = self._live_ranking, unaccented(containing)
+        changed = ((-count, key) for key, (plain, count) in live.items() if containing in plain)
         unchanged = (
             (-count, key)
-            for key, count in self.imported.applications.items()
-            if containing in key and key not in live
+            for plain, key, count in self.imported.searchable
+            if containing in plain and key not in live
         )
         ranked = merge(changed, unchanged)
         return ((key, -less) for less, key in ranked if less and key not in self.hidden)
 
-    def _live_ranking(self) -> dict[str, int]:
-        """Totals of the tags that have changed since the import, the most applied first."""
+    def tag_meant(self, asked: str) -> tuple[str, int] | None:
+        """The tag in use with this key or, failing that, one that differs only in accents."""
+        wanted = unaccented(asked)
+        live = (key for key, (plain, _) in self._live_ranking.items() if plain == wanted)
+        keys = chain(dict.fromkeys([asked, wanted]), self.imported.accented.get(wanted, ()), live)
+        return next(((key, count) for key in keys if (count := self.tag_count(key))), None)
+
+    @cached_property
+    def _live_ranking(self) -> dict[str, tuple[str, int]]:
+        """Unaccented keys and totals of tags changed since the import, the most applied first."""
         version = self._imported_at, self._blocked, monotonic() // RANKING_SECONDS
         kept_version, ranking = _rankings.get(self.dataset_id, (None, {}))
         if kept_version != version:
             changes, imported = self._changes("key"), self.imported.applications
             totals = sorted((-count - imported.get(key, 0), key) for key, count in changes.items())
-            ranking = {key: -less for less, key in totals}
+            ranking = {key: (unaccented(key), -less) for less, key in totals}
             if changes.total() > ALWAYS_RANKED_AFRESH:
                 _rankings[self.dataset_id] = version, ranking
         return ranking
@@ -83,6 +91,7 @@ class Shelf:
 
     def items(self, containing: str = "") -> Iterator[str]:
         """Ids of those whose title and year hold every word, the most popular first."""
+        containing = unaccented(containing)
         words = sorted((word.strip("()") for word in containing.split()), key=len, reverse=True)
         longest, *others = words or [""]
         return (

@@ -1,5 +1,6 @@
 """The import, arranged for pages. It never changes, so each process reads it once."""
 
+import unicodedata
 from functools import lru_cache
 from threading import Lock
 from typing import TYPE_CHECKING
@@ -12,6 +13,17 @@ if TYPE_CHECKING:
     from seeding.corpus import Corpus
 
 _reading = Lock()
+# Only these combining marks: in scripts such as Devanagari and kana, a mark makes another letter.
+_ACCENTS = dict.fromkeys(range(0x300, 0x370), "") | {
+    ord(letter): plain for letter, plain in zip("øłđ\u0131", "oldi", strict=True)
+}
+
+
+def unaccented(text: str) -> str:
+    """Lower-case text in the form that searches match."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).translate(_ACCENTS))
 
 
 class Imported:
@@ -30,6 +42,11 @@ class Imported:
         counts = zip(keys, folksonomy.tag_applications.tolist(), strict=True)
         # By key, the most applied first.
         self.applications: dict[str, int] = dict(sorted(counts, key=lambda pair: -pair[1]))
+        self.searchable = [(unaccented(key), key, n) for key, n in self.applications.items()]
+        self.accented: dict[str, list[str]] = {}
+        for plain, key, _ in self.searchable:
+            if plain != key:
+                self.accented.setdefault(plain, []).append(key)
 
     def has_member(self, member: str) -> bool:
         return member in self._members
@@ -75,7 +92,7 @@ def _titles(dataset_id: int, *version: object) -> dict[str, str]:
     """Read again after a freeze, which can bring new items."""
     items = Item.objects.filter(dataset=dataset_id).order_by("-popularity", "pk")
     rows = items.values_list("external_id", "title", "year")
-    return {item: f"{title} {year}".casefold() for item, title, year in rows}
+    return {item: unaccented(f"{title} {year}".casefold()) for item, title, year in rows}
 
 
 def _row(counts: "csr_array", place: int | None, names: list[str]) -> dict[str, int]:

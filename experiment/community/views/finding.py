@@ -48,10 +48,12 @@ def search(visit: Visit) -> HttpResponse:
     counts, more_tags = visit.paged(shelf.tags(asked), FIRST_TAGS)
     ids, more_items = visit.paged(shelf.items(asked), FIRST_ITEMS)
     tagged = []
-    if applications := shelf.tag_count(asked):
-        visit.note(Activity.Kind.SEARCH, [asked])
-        counts = [(asked, applications), *(pair for pair in counts if pair[0] != asked)]
-        tagged = visit.items(item for item, _ in shelf.items_with(asked)[:FIRST_ITEMS])
+    if meant := shelf.tag_meant(asked):
+        key = meant[0]
+        if visit.page == 1:
+            visit.note(Activity.Kind.SEARCH, [key])
+        counts = [meant, *(pair for pair in counts if pair[0] != key)]
+        tagged = visit.items(item for item, _ in shelf.items_with(key)[:FIRST_ITEMS])
     shown = shelf.spelt(counts)
     found: dict[str, Any] = {"tags": shown, "items": visit.items(ids), "tagged": tagged}
     return visit.render("search", shown, **found, more_tags=more_tags, more_items=more_items)

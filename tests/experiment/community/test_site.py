@@ -163,6 +163,24 @@ def test_search_lists_and_suggestions_include_live_tags(site, guest):
     assert "Nothing found" in guest.get(f"{HOME}search/?q=zebra").text
 
 
+def test_search_ignores_accents(site, guest):
+    site.dataset.items.filter(external_id="a").update(title="Amélie")
+    tagging.apply_tags(site.pk, [("m", "b", "Łódź", None)], "api")
+
+    for asked in ("amelie", "AMÉLIE"):
+        assert "Amélie" in guest.get(f"{HOME}search/?q={asked}").text
+    for asked, tag in [("ete", "été"), ("lodz", "Łódź"), ("nöir", "Noir")]:
+        assert list(tag_links(guest, f"{HOME}search/?q={asked}")) == [tag]
+        assert guest.get(f"{HOME}suggest/?q={asked[:3]}").json() == {"suggestions": [tag]}
+    assert {key for key, *_ in counted("search")} == {"été", "łódź", "noir"}
+
+
+def test_later_pages_of_a_search_are_no_new_search(guest):
+    for page in (1, 2, 3):
+        guest.get(f"{HOME}search/?q=noir&page={page}")
+    assert counted("search") == [("noir", "", 1)]
+
+
 def test_a_large_sites_ranking_lags_but_obeys_moderators_at_once(site, guest, join, monkeypatch):
     monkeypatch.setattr(browsing, "ALWAYS_RANKED_AFRESH", 0)
     monkeypatch.setattr(browsing, "monotonic", lambda: 0)
