@@ -46,6 +46,7 @@ def measure(study: Study, today: date, progress: Progress) -> dict[str, Any]:
     reading = part_of(progress, 0, 0.4)
     events = read_events(dataset, applications, participants, since, until, reading)
     logged = lasting.logged_days(events, today)
+    begun = lasting.logged_days(events, today + timedelta(1))  # a log may be in its first day
     events = events[events["member"] != PARTICIPANT]
     own_accord = events[~events["prompted"]]
 
@@ -98,7 +99,7 @@ def measure(study: Study, today: date, progress: Progress) -> dict[str, Any]:
         "participants_left_out": len(participants.found),
         "events": int(everything.sum()),
         "anonymous_events": int(everything[own_accord["member"] == NOBODY].sum()),
-        "unlogged": [kind for kind in MEASURES if not logged[kind].size],
+        "unlogged": [kind for kind in MEASURES if not begun[kind].size],
         "findings": findings,
         "score_days": windows.days,
         "scores": [row for row in scores if usage_days or row["score"] == "potential"],

@@ -57,6 +57,11 @@ def shortfalls(result: Result) -> list[str]:
     for kind in MEASURES:
         for reason in _lacking(result, kind):
             lacking[reason].append(kind)
+    return by_reason(lacking)
+
+
+def by_reason(lacking: dict[str, list[str]]) -> list[str]:
+    """A sentence for each reason, led by the measures that it holds for."""
     return [f"{_listed(kinds).capitalize()}: {reason}" for reason, kinds in lacking.items()]
 
 

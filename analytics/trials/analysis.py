@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import UTC, date, datetime, timedelta
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from experiment.community.trials.answering import GRACE
 from experiment.community.trials.offers import weeks_begun
 from seeding import persistence
 from seeding.errors import InputError
-from seeding.lasting import LENGTHS
+from seeding.lasting import LENGTHS, LONGEST_SILENCE, days_missing, logged_days
 
 
 def analyse(trial: Trial, now: datetime) -> dict[str, Any]:
@@ -35,14 +36,23 @@ def analyse(trial: Trial, now: datetime) -> dict[str, Any]:
 
     first_day, last_day, today = (t.astimezone(UTC).date() for t in (trial.started_at, last, now))
     activity.flush()
+    # A little before the earliest window, to tell quiet days there from a log not yet begun.
+    since = first_day - timedelta(max(LENGTHS) + LONGEST_SILENCE + 1)
     events = persistence.events_of(
-        history.activity_frame(trial.dataset, first_day - timedelta(max(LENGTHS))),
+        history.activity_frame(trial.dataset, since),
         history.applications_frame(trial.dataset),
     )
     keys = [[row["key"] for row in side] for side in (seeded, control) if side]
     windows = [persistence.Windows.around(first_day, last_day, days) for days in LENGTHS]
-    days_missing = [(one.after - today).days + one.days for one in windows]
-    complete = [one for one, missing in zip(windows, days_missing, strict=True) if missing <= 0]
+    logged = logged_days(events, today)
+    complete: dict[persistence.Windows, list[str]] = {}
+    gaps: dict[str, dict[str, int]] = {}  # of each measure's shortest incomplete windows
+    for one, kind in product(windows, persistence.MEASURES):
+        before, after = days_missing(logged[kind], one)
+        if before or after:
+            gaps.setdefault(kind, {"days": one.days, "before": before, "after": after})
+        else:
+            complete.setdefault(one, []).append(kind)
     return {
         "simulated": False,
         "provenance": trial.provenance,
@@ -52,7 +62,8 @@ def analyse(trial: Trial, now: datetime) -> dict[str, Any]:
         "tests": gains.paired_tests(rows, rng) if testable else [],
         "pairs_missing": pairs_missing,
         "exposure": _exposure(events, keys, first_day, last_day),
-        "days_missing": max(days_missing[0], 0),
+        "days_missing": max((windows[0].after - today).days + windows[0].days, 0),
+        "log_gaps": gaps,
         "lasting": _lasting(trial, events, keys, folksonomy.keys, complete, rng),
     }
 
@@ -77,7 +88,7 @@ def _lasting(
     events: pd.DataFrame,
     keys: list[list[str]],
     vocabulary: Sequence[str],
-    complete: Sequence[persistence.Windows],
+    complete: dict[persistence.Windows, list[str]],
     rng: np.random.Generator,
 ) -> list[dict[str, Any]]:
     answers = TrialAnswer.objects.filter(pair__tag__trial=trial)
@@ -87,14 +98,14 @@ def _lasting(
     if answerers:
         crowds["others"] = events[~events["member"].isin(answerers)]
     found = []
-    for windows in complete:
+    for windows, kinds in complete.items():
         controls = (
             keys[1]
             if trial.randomised
             else _matches(trial, events, keys[0], vocabulary, windows, rng)
         )
         for among, crowd in crowds.items():
-            for kind in persistence.MEASURES:
+            for kind in kinds:
                 own = crowd[crowd["kind"] == kind]
                 treated, control = (
                     persistence.count_in(own, side, windows) for side in (keys[0], controls)

@@ -1,5 +1,6 @@
 """A trial's stored results as tables. One with too little data has a sentence in its place."""
 
+from analytics.lasting.wording import by_reason
 from analytics.tables import P_VALUE, TEXT, Result, Sheet, share
 
 ARMS = ("Seeded", "Control")
@@ -110,10 +111,16 @@ def _exposure(result: Result) -> Sheet:
 def _lasting(result: Result, among: str, title: str) -> Sheet:
     rows = [row for row in result["lasting"] if row["among"] == among]
     wait = f"{result['days_missing']} more day" + "s" * (result["days_missing"] != 1)
-    if not result["stopped"]:
-        why = f"This is measured after the trial. Once it stops, the first result takes {wait}."
-    else:
-        why = f"The first window after the trial is complete in {wait}."
+    why = gaps = _log_gaps(result)
+    # Waiting is no help if every log began too late.
+    if result["days_missing"] and not all(gap["before"] for gap in result["log_gaps"].values()):
+        if result["stopped"]:
+            first = f"The first window after the trial is complete in {wait}."
+        else:
+            first = (
+                f"This is measured after the trial. Once it stops, the first result takes {wait}."
+            )
+        why = [first, *gaps]
     counts = ["Seeded before", "Seeded after", "Control before", "Control after"]
     return Sheet(
         title,
@@ -138,9 +145,22 @@ def _lasting(result: Result, among: str, title: str) -> Sheet:
         "days after it stopped. The effect is how far the seeded tags' growth exceeds the "
         "control's. Trust p, a bootstrap over tags, before the paper's chi-squared test."
         + " The control here is matched on earlier use, not randomised."
-        * (len(result["arms"]) == 1),
-        why,
+        * (len(result["arms"]) == 1)
+        + "".join(f" {gap}" for gap in gaps if rows),
+        " ".join(why),
     )
+
+
+def _log_gaps(result: Result) -> list[str]:
+    lacking: dict[str, list[str]] = {}
+    for kind, gap in result["log_gaps"].items():
+        sides = {"before the trial": gap["before"]}
+        if result["stopped"]:
+            sides["after the trial"] = gap["after"]
+        if needs := [f"{n} more day{'s' * (n > 1)} {side}" for side, n in sides.items() if n]:
+            reason = f"for windows of {gap['days']} days, the log needs {' and '.join(needs)}."
+            lacking.setdefault(reason, []).append(kind)
+    return by_reason(lacking)
 
 
 def _lack(row: Result) -> str:

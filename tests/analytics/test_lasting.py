@@ -153,6 +153,16 @@ def test_too_little_data_says_how_much_is_missing(command, past):
     assert f"needs 7 more days from {start} on. Come back on {start + timedelta(7)}." in said
 
 
+def test_a_log_in_its_first_day_is_short_of_days_not_absent(command, past):
+    publish(past)
+    log(past, [(timezone.now().date(), "noir", 1)])
+
+    said = " ".join(command("persistence", "study", "--json")["notes"])
+
+    assert "views: for windows of 7 days, the log needs 7 more days before the study" in said
+    assert "views: there is no dated log" not in said
+
+
 @pytest.mark.django_db(transaction=True)
 def test_the_page_is_computed_by_a_job_and_follows_a_withdrawal(admin_client, past):
     publish(past)

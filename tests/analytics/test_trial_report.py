@@ -21,7 +21,13 @@ from tests.fixtures import sample
 from tests.trials import begin, live_site, work  # noqa: F401
 
 
+def logged_on(site, *days_ago):
+    today = timezone.now().date()
+    activity.add(site.pk, {(today - timedelta(n), "other", "view", "", False): 1 for n in days_ago})
+
+
 def test_gain_and_coverage_follow_the_answers(site, admin_client):
+    logged_on(site, 7, 1)
     trial, added = begin(site, "prompt", size=6), []
     for n, tag in enumerate(trial.tags.filter(seeded=True)):
         items = tag.pairs.filter(rank__lt=2).values_list("item", flat=True)
@@ -65,6 +71,7 @@ def test_freezing_keeps_the_snapshot_that_a_trial_began_from(site):
 
 
 def test_too_little_data_gets_sentences(site):
+    logged_on(site, 7, 1)
     trial = begin(site, "week", size=8)
     control.stop(trial)
     trial.refresh_from_db()
@@ -90,6 +97,7 @@ def test_a_lasting_rise_is_found_only_in_unprompted_use(site, randomised):
             counts[after, key, "click", "", False] = 60
             counts[after, key, "view", "", True] = 500
     activity.add(site.pk, counts)
+    logged_on(site, 27, 12, 0)
 
     result = analyse(trial, now)
 
@@ -98,7 +106,25 @@ def test_a_lasting_rise_is_found_only_in_unprompted_use(site, randomised):
     assert found["click"]["effect"] == pytest.approx(2, abs=0.02)
     assert found["click"]["p"] < 0.01
     assert found["view"]["effect"] == pytest.approx(0)
-    assert trial_sheets(result)["lasting"].rows[1][-1] == "Needs 20 more events."
+    sheet = trial_sheets(result)["lasting"]
+    assert sheet.rows[1][-1] == "Needs 20 more events."
+    assert "application" not in found
+    assert "views: for windows of 14 days, the log needs 7 more days before" in sheet.note
+
+
+def test_windows_that_the_log_does_not_cover_are_not_compared(site):
+    trial, now = begin(site, "cloud", size=8), timezone.now()
+    Trial.objects.update(started_at=now - timedelta(90), stopped_at=now - timedelta(80))
+    trial.refresh_from_db()
+    logged_on(site, *range(94))
+
+    sheet = trial_sheets(analyse(trial, now))["lasting"]
+
+    assert not sheet.values
+    assert (
+        "views: for windows of 7 days, the log needs 4 more days before the trial." in sheet.empty
+    )
+    assert "complete in" not in sheet.empty
 
 
 def test_the_paired_test_seldom_finds_an_effect_where_there_is_none():
