@@ -163,6 +163,24 @@ def test_search_lists_and_suggestions_include_live_tags(site, guest):
     assert "Nothing found" in guest.get(f"{HOME}search/?q=zebra").text
 
 
+def test_search_ignores_accents(site, guest):
+    site.dataset.items.filter(external_id="a").update(title="Amélie")
+    tagging.apply_tags(site.pk, [("m", "b", "Łódź", None)], "api")
+
+    for asked in ("amelie", "AMÉLIE"):
+        assert "Amélie" in guest.get(f"{HOME}search/?q={asked}").text
+    for asked, tag in [("ete", "été"), ("lodz", "Łódź"), ("nöir", "Noir")]:
+        assert list(tag_links(guest, f"{HOME}search/?q={asked}")) == [tag]
+        assert guest.get(f"{HOME}suggest/?q={asked[:3]}").json() == {"suggestions": [tag]}
+    assert {key for key, *_ in counted("search")} == {"été", "łódź", "noir"}
+
+
+def test_later_pages_of_a_search_are_no_new_search(guest):
+    for page in (1, 2, 3):
+        guest.get(f"{HOME}search/?q=noir&page={page}")
+    assert counted("search") == [("noir", "", 1)]
+
+
 def test_a_large_sites_ranking_lags_but_obeys_moderators_at_once(site, guest, join, monkeypatch):
     monkeypatch.setattr(browsing, "ALWAYS_RANKED_AFRESH", 0)
     monkeypatch.setattr(browsing, "monotonic", lambda: 0)
@@ -316,3 +334,26 @@ def test_bulk_applications_skip_what_exists_and_go_back_by_origin(site):
 
     assert tagging.take_back(site.pk, "study:3") == 1
     assert Application.objects.get().origin == "study:30:1"
+
+
+def test_moderators_see_ids_only_of_the_sites_own_members(site, join):
+    mod = join("mod", moderator=True)
+    mod.post(A, {"add": "rainy"})
+    tagging.apply_tags(site.pk, [("bob@corp.example", "a", "foggy", None)], "api")
+    page = mod.get(f"{HOME}moderate/").text
+    assert "foggy" in page
+    assert "bob@corp.example" not in page
+    assert f"<small>{mod.member}," in page
+
+
+def test_thumbs_go_with_a_tags_last_application_on_the_item(join):
+    ada, bob = join("ada", imported_id="u1"), join("bob")
+    for person in (ada, bob):
+        person.post(A, {"add": "rainy"})
+    for key in ("noir", "slow", "rainy"):
+        bob.post(A, {"up": key})
+        ada.post(A, {"remove": key})
+    assert set(Vote.objects.values_list("key", flat=True)) == {"noir", "rainy"}
+
+    bob.post(A, {"remove": "rainy"})
+    assert Vote.objects.get().key == "noir"
