@@ -10,7 +10,6 @@ from django.urls import reverse
 from analytics.models import Analysis
 from experiment.jobs import queue
 from experiment.jobs.models import Job
-from experiment.studies.jobs import study_of_job
 from experiment.studies.models import Study, Task
 from seeding.progress import Progress, silent
 from seeding.protocol import STRATEGY_LABELS
@@ -100,5 +99,5 @@ def refresh(study: Study, finished_only: bool, owner: Any) -> Job:
 
 
 def analyse(*, study: int, finished_only: bool, progress: Progress) -> str:
-    report_on(study_of_job(study), finished_only, progress)
+    report_on(Study.of_job(study), finished_only, progress)
     return reverse("admin:studies_study_results", args=[study]) + "?finished" * finished_only

@@ -31,6 +31,12 @@ class Named(models.Model):
         raise InputError(f"There is no {cls._meta.verbose_name} named {name!r}. {remedy}")
 
     @classmethod
+    def of_job(cls, pk: int) -> Self:
+        if found := cls._default_manager.filter(pk=pk).first():
+            return found
+        raise InputError(f"The {cls._meta.verbose_name} has been deleted.")
+
+    @classmethod
     def check_name(cls, name: str) -> None:
         if not name.strip() or not name.isprintable() or len(name) > cls.NAME_LENGTH:
             raise InputError(f"A name needs 1 to {cls.NAME_LENGTH} characters, on one line.")

@@ -11,8 +11,6 @@ from analytics.health.measuring import VERSION
 from analytics.models import TagItems, TagScore, TagTable
 from experiment.catalogue.models import Dataset
 from experiment.catalogue.relevance_inputs import relevance_inputs
-from experiment.community.freezing import dataset_of_job
-from experiment.studies.jobs import study_of_job
 from experiment.studies.models import Study
 from experiment.workbench.pages import page_url
 from seeding.progress import Progress, part_of, silent
@@ -58,8 +56,8 @@ def table_of(dataset: Dataset, study: Study | None = None, progress: Progress = 
 
 
 def score_tags(*, dataset: int, study: int | None, progress: Progress) -> str:
-    found = dataset_of_job(dataset)
-    table_of(found, study_of_job(study) if study else None, progress)
+    found = Dataset.of_job(dataset)
+    table_of(found, Study.of_job(study) if study else None, progress)
     return page_url(found, "tags") + f"?study={study}" * bool(study)
 
 

@@ -14,7 +14,6 @@ from filelock import FileLock
 from analytics.export.manifest import MANIFEST, sha256_of
 from analytics.models import Export
 from experiment.jobs import queue
-from experiment.studies.jobs import study_of_job
 from experiment.studies.models import Study
 from experiment.workbench.pages import page_url
 from seeding.errors import InputError
@@ -48,12 +47,12 @@ def request_export(study: Study, formats: list[str], owner: Any) -> None:
 
 
 def make_archive(*, study: int, formats: list[str], progress: Progress) -> str:
-    found = study_of_job(study)
+    found = Study.of_job(study)
     try:
         kept = _make(found, formats, progress)
     except OSError as error:
         # A withdrawal empties the study's folder, work in progress and all.
-        if study_of_job(study).revision == found.revision:
+        if Study.of_job(study).revision == found.revision:
             raise InputError(f"The export could not be written: {error.strerror}.") from error
         kept = False
     if not kept:

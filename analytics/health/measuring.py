@@ -5,7 +5,6 @@ from typing import Any
 
 from analytics.models import HealthReport
 from experiment.catalogue.models import Dataset, Snapshot
-from experiment.community.freezing import dataset_of_job
 from experiment.workbench.pages import page_url
 from seeding.progress import Progress, silent
 from seeding.provenance import caveats
@@ -26,7 +25,7 @@ def health_of(dataset: Dataset, progress: Progress = silent) -> HealthReport:
 
 
 def check_health(*, dataset: int, progress: Progress) -> str:
-    health_of(found := dataset_of_job(dataset), progress)
+    health_of(found := Dataset.of_job(dataset), progress)
     return page_url(found, "health")
 
 

@@ -7,7 +7,6 @@ from django.db import transaction
 from django.utils import timezone
 
 from analytics.models import LastingEffect
-from experiment.studies.jobs import study_of_job
 from experiment.studies.models import Study
 from experiment.workbench.pages import page_url
 from seeding.progress import Progress, silent
@@ -34,7 +33,7 @@ def lasting_effect_of(study: Study, progress: Progress = silent) -> LastingEffec
 
 
 def measure_effect(*, study: int, progress: Progress) -> str:
-    lasting_effect_of(found := study_of_job(study), progress)
+    lasting_effect_of(found := Study.of_job(study), progress)
     return page_url(found, "lasting")
 
 

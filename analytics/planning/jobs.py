@@ -7,7 +7,6 @@ from experiment.catalogue.models import Dataset
 from experiment.jobs import queue
 from experiment.jobs.models import Job
 from experiment.workbench.pages import page_url
-from seeding.errors import InputError
 from seeding.progress import Progress
 from seeding.protocol import Protocol
 
@@ -39,9 +38,7 @@ def run(
 ) -> tuple[str, dict[str, Any]]:
     from analytics.planning.simulating import plan, simulate
 
-    found = Dataset.objects.filter(pk=dataset).first()
-    if found is None:
-        raise InputError("The data set has been deleted.")
+    found = Dataset.of_job(dataset)
     result = (plan if planning else simulate)(
         found, Protocol(**protocol), Design(**design), progress
     )

@@ -5,7 +5,6 @@ from typing import Any
 
 from experiment.catalogue.models import Dataset, Snapshot
 from experiment.catalogue.relevance_inputs import relevance_inputs
-from experiment.community.freezing import dataset_of_job
 from experiment.workbench import staging
 from experiment.workbench.pages import page_url
 from seeding.errors import InputError
@@ -25,7 +24,7 @@ def assess(*, dataset: int, progress: Progress) -> tuple[str, dict[str, Any]]:
     from analytics.relevance.checking import check_stored
     from experiment.catalogue import store
 
-    found = dataset_of_job(dataset)
+    found = Dataset.of_job(dataset)
     inputs, corpus = inputs_of(found), found.latest_corpus()
     stored = store.relevance_for(corpus, Protocol(), part_of(progress, 0, 0.6))
     candidates = store.open_candidates(corpus, stored, Protocol())
@@ -47,7 +46,7 @@ def add_upload(*, dataset: int, upload: str, uploader: int, kind: str, progress:
     from seeding.readers.intake import Intake
     from seeding.readers.judgements import read_judgements
 
-    found, staged = dataset_of_job(dataset), staging.waiting(uploader, UPLOAD).get(upload)
+    found, staged = Dataset.of_job(dataset), staging.waiting(uploader, UPLOAD).get(upload)
     if staged is None or (path := staged.path(UPLOAD)) is None:
         raise InputError(f"{staging.GONE} Upload the file again.")
     intake = Intake(progress=progress)

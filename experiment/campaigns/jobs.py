@@ -9,7 +9,6 @@ from experiment.campaigns import recipients, sending, status
 from experiment.campaigns.models import Campaign
 from experiment.campaigns.smtp import current_obstacle
 from experiment.jobs import queue
-from experiment.studies.jobs import study_of_job
 from experiment.studies.models import Study
 from seeding.progress import Progress
 
@@ -26,7 +25,7 @@ def wake(study: Study, owner: Any = None) -> None:
 
 def send_mail(*, study: int, progress: Progress) -> None:
     waits = []
-    for campaign in study_of_job(study).campaigns.filter(paused=False):
+    for campaign in Study.of_job(study).campaigns.filter(paused=False):
         counts = status.totals(campaign)
         progress(1 - counts["pending"] / max(sum(counts.values()), 1), str(campaign))
         free = sending.send_round(campaign)

@@ -121,12 +121,6 @@ def kind_of_usage(summary: dict[str, Any]) -> str:
     return kinds.get("usage", "observed")
 
 
-def dataset_of_job(pk: int) -> Dataset:
-    if dataset := Dataset.objects.filter(pk=pk).first():
-        return dataset
-    raise InputError("The data set has been deleted.")
-
-
 def queue_freeze(dataset: Dataset, owner: Any = None) -> Job:
     activity.flush()  # the worker is another process
     title, subject = f"Freeze {dataset}", f"{dataset.subject}:freeze"
@@ -138,7 +132,7 @@ def latest_freeze(dataset: Dataset) -> Job | None:
 
 
 def freeze_now(*, dataset: int, progress: Progress) -> tuple[str, dict[str, bool]]:
-    found = dataset_of_job(dataset)
+    found = Dataset.of_job(dataset)
     changed = freeze(found, progress) is not None
     return page_url(found, "usage"), {"changed": changed}
 

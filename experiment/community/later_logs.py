@@ -74,7 +74,7 @@ def import_upload(
     from seeding.readers.headers import Header
     from seeding.readers.intake import Intake
 
-    found = freezing.dataset_of_job(dataset)
+    found = freezing.Dataset.of_job(dataset)
     staged = staging.waiting(uploader, purpose(found)).get(upload)
     if not (staged and (path := staged.path("usage"))):
         raise InputError(f"{staging.GONE} Upload the file again.")

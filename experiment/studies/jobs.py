@@ -6,7 +6,6 @@ from experiment.jobs import queue
 from experiment.jobs.models import Job
 from experiment.studies.models import Study
 from experiment.workbench.pages import page_url
-from seeding.errors import InputError
 from seeding.progress import Progress
 
 
@@ -18,12 +17,6 @@ def queue_seed_sets(study: Study, owner: Any = None) -> Job:
 def prepare(*, study: int, progress: Progress) -> str:
     from experiment.studies.seed_sets import choose_seed_sets
 
-    found = study_of_job(study)
+    found = Study.of_job(study)
     choose_seed_sets(found, progress)
     return page_url(found)
-
-
-def study_of_job(pk: int) -> Study:
-    if study := Study.objects.filter(pk=pk).first():
-        return study
-    raise InputError("The study has been deleted.")

@@ -15,7 +15,6 @@ from experiment.community.freezing import queue_freeze
 from experiment.community.models import Application, Member, Removal
 from experiment.community.tagging import apply_tags, take_back
 from experiment.jobs import queue
-from experiment.studies.jobs import study_of_job
 from experiment.studies.models import Participant, Study, Task
 from experiment.studies.models.people import keyed_hash
 from experiment.workbench.pages import page_url
@@ -77,7 +76,7 @@ def queue_publishing(study: Study, owner: Any) -> None:
 
 
 def add_applications(*, study: int, progress: Progress) -> str:
-    _add_everyone(found := study_of_job(study), progress)
+    _add_everyone(found := Study.of_job(study), progress)
     return page_url(found, "lasting")
 
 

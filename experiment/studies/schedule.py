@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from experiment.jobs import queue
 from experiment.studies import lifecycle
-from experiment.studies.jobs import study_of_job
 from experiment.studies.models import Study
 from seeding.errors import InputError
 from seeding.progress import Progress
@@ -40,7 +39,7 @@ def schedule(
 
 
 def open_on_time(*, study: int, progress: Progress) -> None:
-    found = study_of_job(study)
+    found = Study.of_job(study)
     if _has_come(found.closes_at):
         raise InputError("Its closing time passed before a worker could open the study.")
     if _has_come(found.opens_at):
@@ -48,7 +47,7 @@ def open_on_time(*, study: int, progress: Progress) -> None:
 
 
 def close_on_time(*, study: int, progress: Progress) -> None:
-    found = study_of_job(study)
+    found = Study.of_job(study)
     if _has_come(found.closes_at):
         lifecycle.close_study(found)
 

@@ -1,16 +1,15 @@
 from argparse import ArgumentParser
 from dataclasses import asdict
-from pathlib import Path
 from textwrap import fill
 from typing import Any
 
 from analytics.health.measuring import health_of
 from analytics.health.page import BITS, health_html
 from analytics.health.verdict import tail_sentence, verdict_on
+from analytics.saving import add_file_arguments, save_files
 from experiment.catalogue.models import Dataset
 from experiment.community.freezing import has_newer_tagging
 from experiment.console import ResultCommand
-from seeding.errors import InputError
 from seeding.progress import Progress
 
 
@@ -19,16 +18,12 @@ class Command(ResultCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("dataset")
-        parser.add_argument("--html", type=Path, metavar="FILE", help="write a page with charts")
+        add_file_arguments(parser, tables=False)
 
     def compute(self, progress: Progress, **options: Any) -> dict[str, Any]:
         dataset = Dataset.named(options["dataset"])
         result = health_of(dataset, progress).result
-        if path := options["html"]:
-            try:
-                path.write_text(health_html(result), "utf-8")
-            except OSError as error:
-                raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+        save_files(options, lambda: health_html(result))
         notes = [caveat["note"] for caveat in result["provenance"]]
         if frozen := result.get("frozen_at"):
             notes.append(f"This is the data as frozen on {frozen}.")

@@ -1,13 +1,12 @@
 from argparse import ArgumentParser
-from pathlib import Path
 from typing import Any
 
 from analytics import presentation, summary
 from analytics.reports import report_on
+from analytics.saving import add_file_arguments, save_files
 from analytics.tables.study import study_tables
 from experiment.console import ResultCommand
 from experiment.studies.models import Study
-from seeding.errors import InputError
 from seeding.progress import Progress
 
 # The rest are too long for a terminal.
@@ -27,10 +26,7 @@ class Command(ResultCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("study")
-        parser.add_argument("--html", type=Path, metavar="FILE", help="write a page with charts")
-        parser.add_argument(
-            "--tables", type=Path, metavar="FOLDER", help="write each table as CSV and LaTeX"
-        )
+        add_file_arguments(parser)
         parser.add_argument(
             "--finished-only", action="store_true", help="count only those who answered every tag"
         )
@@ -38,18 +34,11 @@ class Command(ResultCommand):
     def compute(self, progress: Progress, **options: Any) -> dict[str, Any]:
         analysis = report_on(Study.named(options["study"]), options["finished_only"], progress)
         result = analysis.result
-        files: dict[Path, str] = {}
-        if folder := options["tables"]:
-            files |= {folder / name: text for name, text in presentation.table_files(result)}
-        if page := options["html"]:
-            files[page] = presentation.standalone_html(analysis, result)
-        try:
-            if folder:
-                folder.mkdir(parents=True, exist_ok=True)
-            for path, text in files.items():
-                path.write_text(text, "utf-8", newline="")
-        except OSError as error:
-            raise InputError(f"Cannot write {error.filename}: {error.strerror}.") from error
+        save_files(
+            options,
+            lambda: presentation.standalone_html(analysis, result),
+            lambda: presentation.table_files(result),
+        )
         words = {"summary": summary.summarise(result), "notes": summary.notes(result)}
         return result | {"inputs": analysis.inputs} | words
 
