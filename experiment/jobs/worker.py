@@ -55,16 +55,20 @@ def _keep_sweeping(parent: int | None) -> None:
 def _work_from_redis() -> None:
     import django_rq
     from redis import RedisError
+    from rq import SimpleWorker
     from rq.serializers import JSONSerializer
 
     def reconnect(*failure: object) -> None:
         connection.close()
 
+    # A simple worker, as forking for each job would import the numerical libraries each time.
+    class Worker(SimpleWorker):
+        def subscribe(self) -> None:
+            """Cancelling goes through the table, and RQ's listener can delay a stop by a minute."""
+
     try:
-        # Forking for each job would import the numerical libraries again each time.
-        worker = django_rq.get_worker(
-            settings.JOB_QUEUE, worker_class="rq.SimpleWorker", serializer=JSONSerializer
-        )
+        queues = [django_rq.get_queue(settings.JOB_QUEUE)]
+        worker = Worker(queues, connection=queues[0].connection, serializer=JSONSerializer)
         worker.push_exc_handler(reconnect)
         worker.work(logging_level="WARNING")
     except RedisError as error:
