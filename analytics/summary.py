@@ -5,6 +5,7 @@ from typing import Any
 
 from analytics.tables import Arm, Result, arms_of, number
 from analytics.tables.paper import recovery_warning
+from seeding.phrases import counted
 from seeding.protocol import ADAPTIVE, FEW, STRATEGY_LABELS
 
 ALPHA = 0.05
@@ -39,10 +40,6 @@ def _listed(names: Iterable[str]) -> str:
     return f"{', '.join(most)} and {last}" if most else last
 
 
-def _count(many: int, noun: str) -> str:
-    return f"{many:,} {noun}{'s' * (many != 1)}"
-
-
 def _bits(value: float, sign: str = "") -> str:
     return number(value, f"{sign}.4f")
 
@@ -55,11 +52,11 @@ def _turnout(result: Result) -> Iterable[str]:
     enrolled, answered, finished = (
         sum(arm[key] for arm in arms_of(result)) for key in ("enrolled", "answered", "finished")
     )
-    who = _count(enrolled, "simulated participant" if result["simulated"] else "participant")
+    who = counted(enrolled, "simulated participant" if result["simulated"] else "participant")
     some = "" if result["finished_only"] else f"{answered:,} answered at least one page and "
     yield f"Of {who} enrolled, {some}{finished:,} finished."
-    made, pairs = _count(result["applications"], "application"), result["new_pairs"]
-    yield f"They made {made} on {_count(pairs, 'new pair')} of tag and item."
+    made, pairs = counted(result["applications"], "application"), result["new_pairs"]
+    yield f"They made {made} on {counted(pairs, 'new pair')} of tag and item."
 
 
 def _overall(result: Result) -> Iterable[str]:
@@ -167,7 +164,7 @@ def _per_person(result: Result) -> Iterable[str]:
         )
     if any(arm["answered"] > arm["finished"] for arm in arms_of(result)):
         changed = {frozenset(pair) for pair in found ^ _findings(result["pairwise_answered"])}
-        verdicts = f"the verdict on {_count(len(changed), 'pair')}" if changed else "no verdict"
+        verdicts = f"the verdict on {counted(len(changed), 'pair')}" if changed else "no verdict"
         yield f"Counting all who answered changes {verdicts}."
 
 
@@ -192,5 +189,5 @@ def _survey(result: Result) -> Iterable[str]:
     elif tested:
         yield (
             "The survey shows no difference between the conditions' people on "
-            f"{_count(len(tested), 'item')} tested, after Holm's correction."
+            f"{counted(len(tested), 'item')} tested, after Holm's correction."
         )

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from seeding.phrases import counted
+
 PAPER_TOP_SHARE = 0.4623  # of applications, held by 1% of MovieLens's tags
 _NOTICEABLE = 0.02  # bits
 _MOSTLY = 0.9
@@ -69,12 +71,12 @@ def _growth_explains(trend: dict[str, Any]) -> bool:
 def _why_unknown(trend: dict[str, Any]) -> str:
     if trend["kind"] == "timeless":
         return "Decay is a change over time. Import the log with a time column to follow it."
-    active = _count(trend["active_months"], "month")
+    active = counted(trend["active_months"], "month")
     if trend["kind"] == "short":
         return f"Tags were applied in only {active}, too few to show a trend."
     return (
         f"The last {trend['months']} months, to {_month(trend['until'])}, hold only "
-        f"{_count(trend['applications'], 'application')}, made in {active}: too few to show "
+        f"{counted(trend['applications'], 'application')}, made in {active}: too few to show "
         "a trend."
     )
 
@@ -99,7 +101,7 @@ def _movement(result: dict[str, Any]) -> Iterator[str]:
     last = trend["last_change"]
     if abs(last) >= _NOTICEABLE and (trend["kind"] == "flat" or last * change < 0):
         yield (
-            f"In the last {_count(trend['last_months'], 'month')}, however, it "
+            f"In the last {counted(trend['last_months'], 'month')}, however, it "
             f"{'rose' if last > 0 else 'fell'} by {abs(last):.3f} bits."
         )
     longer = trend["two_year_change"] or 0
@@ -145,7 +147,7 @@ def _causes(result: dict[str, Any]) -> Iterator[str]:
             trend["earlier_new_tags"] / earlier,
         )
         yield (
-            f"The last {trend['months']} months brought {_count(trend['new_tags'], 'new tag')} in "
+            f"The last {trend['months']} months brought {counted(trend['new_tags'], 'new tag')} in "
             f"{trend['applications']:,} applications ({rate:.1%}), and the {trend['months']} "
             f"before, {trend['earlier_new_tags']:,} in {earlier:,} ({before:.1%})."
             + " That share normally falls as a vocabulary grows."
@@ -160,7 +162,3 @@ def _bits(change: float) -> str:
 def _month(month: str) -> str:
     year, number = month.split("-")
     return f"{month_name[int(number)]} {year}"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

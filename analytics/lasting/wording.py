@@ -6,6 +6,7 @@ from typing import Any
 
 from analytics.tables import P_VALUE, Result, number
 from seeding.persistence import LEAST_EVENTS, LEAST_UNITS, MEASURES, Windows
+from seeding.phrases import counted
 
 Finding = dict[str, Any]
 
@@ -81,7 +82,7 @@ def _lacking(result: Result, kind: str) -> list[str]:
         reasons.append(
             f"a test needs {LEAST_UNITS} seeded tags, and as many unseeded as seeded. There are "
             f"{result['tags']['seeded']:,} and {result['tags']['unseeded']:,}"
-            + f", so {_count(tags, 'more seeded tag')} would do." * (tags < LEAST_UNITS)
+            + f", so {counted(tags, 'more seeded tag')} would do." * (tags < LEAST_UNITS)
             + "." * (tags == LEAST_UNITS)
         )
     elif main and (events := main["matched"]["events_missing"]):
@@ -95,8 +96,8 @@ def _lacking(result: Result, kind: str) -> list[str]:
 def _days_lacking(result: Result, finding: Finding) -> str:
     windows = windows_of(result, finding["days"])
     before, after = finding["days_missing"]
-    parts = [f"{_count(before, 'more day')} before the study opened"] * bool(before)
-    parts += [f"{_count(after, 'more day')} from {windows.after} on"] * bool(after)
+    parts = [f"{counted(before, 'more day')} before the study opened"] * bool(before)
+    parts += [f"{counted(after, 'more day')} from {windows.after} on"] * bool(after)
     sentence = f"for windows of {windows.days} days, the log needs {' and '.join(parts)}."
     ready = windows.after + timedelta(windows.days)
     if not before and str(ready) > result["today"]:
@@ -114,10 +115,6 @@ def anonymity(result: Result) -> list[str]:
         return []
     share = number(100 * result["anonymous_events"] / result["events"], ".0f")
     return [f"{share}% of the activity names no member, so participants cannot be left out of it."]
-
-
-def _count(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _listed(kinds: list[str]) -> str:

@@ -12,12 +12,13 @@ from seeding.errors import InputError
 from seeding.events import EventLog
 from seeding.folksonomy import EARLIEST_TIME, Folksonomy, build_folksonomy, positions
 from seeding.genome import Genome
+from seeding.phrases import counted
 from seeding.progress import Progress, silent
 from seeding.readers.bulk import count_rows_by_item
 from seeding.readers.details import DETAILS
 from seeding.readers.headers import Header
 from seeding.readers.hetrec import HETREC_LASTFM, HETREC_MOVIELENS
-from seeding.readers.intake import Intake, counted, first_few
+from seeding.readers.intake import Intake, first_few
 from seeding.readers.judgements import JUDGEMENT_FILES, read_answers, read_judgements
 from seeding.readers.layout import Contents, Layout
 from seeding.readers.metadata import apply_metadata, doubt_shared_ids, read_metadata

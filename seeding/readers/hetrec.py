@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from seeding.phrases import counted
 from seeding.readers.cells import numbers
 from seeding.readers.details import read_details
 from seeding.readers.headers import Schema
-from seeding.readers.intake import Intake, counted
+from seeding.readers.intake import Intake
 from seeding.readers.layout import Contents, Layout
 from seeding.readers.plain import tag_log
 from seeding.readers.source import Source

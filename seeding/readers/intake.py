@@ -69,7 +69,3 @@ def place(file: str, lines: Collection[int]) -> str:
 def first_few(values: Collection[object], most: int = EXAMPLES) -> str:
     shown = ", ".join(str(value) for value in islice(values, most))
     return shown if len(values) <= most else f"{shown} and {len(values) - most:,} more"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

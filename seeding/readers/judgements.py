@@ -7,9 +7,10 @@ import pandas as pd
 from seeding.errors import InputError
 from seeding.folksonomy import Folksonomy, tidy_tag
 from seeding.judgements import HIGHEST, LOWEST, NOT_SURE, judgements_of
+from seeding.phrases import counted
 from seeding.readers.cells import numbers
 from seeding.readers.headers import Schema
-from seeding.readers.intake import Intake, counted, first_few
+from seeding.readers.intake import Intake, first_few
 from seeding.readers.relevance import TAG_FILES
 from seeding.readers.rows import readable
 from seeding.readers.source import Source, beside, open_source, table_names

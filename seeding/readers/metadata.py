@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from seeding.errors import InputError
+from seeding.phrases import counted
 from seeding.readers.details import DETAILS, find_details, read_details
-from seeding.readers.intake import Intake, counted, first_few
+from seeding.readers.intake import Intake, first_few
 from seeding.readers.source import open_source
 from seeding.readers.titles import same_film
 

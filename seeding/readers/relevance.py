@@ -10,10 +10,11 @@ from scipy import sparse
 from seeding.errors import InputError
 from seeding.folksonomy import positions, tag_key, tidy_tag
 from seeding.genome import Genome
+from seeding.phrases import counted
 from seeding.readers.bulk import read_clean_scores
 from seeding.readers.cells import numbers
 from seeding.readers.headers import Header, Schema
-from seeding.readers.intake import Intake, counted, first_few
+from seeding.readers.intake import Intake, first_few
 from seeding.readers.source import Source, beside, open_source, table_names
 from seeding.readers.tables import Table, read_table
 from seeding.readers.vocabulary import read_tag_names

@@ -7,10 +7,11 @@ from pathlib import Path
 from seeding.errors import InputError
 from seeding.events import EventLog
 from seeding.folksonomy import Folksonomy
+from seeding.phrases import counted
 from seeding.progress import silent
 from seeding.readers.events import EVENTS, read_events
 from seeding.readers.headers import Schema
-from seeding.readers.intake import Intake, counted
+from seeding.readers.intake import Intake
 from seeding.readers.source import open_source, table_names
 from seeding.readers.tables import read_header
 from seeding.readers.totals import TOTALS, check_tags_known, read_totals
