@@ -13,12 +13,12 @@ _MOSTLY = 0.9
 _HEADLINES = {
     "timeless": "Cannot tell: the data has no times",
     "short": "Cannot tell: the history is too short",
-    "quiet": "Cannot tell: there is too little recent tagging",
-    "flat": "Efficiency is about where it was",
-    "rising": "Efficiency has been rising",
-    "declining": "Efficiency has been declining",
-    "jumped": "Efficiency rose, mostly in a single month",
-    "dropped": "Efficiency fell, mostly in a single month",
+    "quiet": "Cannot tell: there is too little tagging in {span}",
+    "flat": "Efficiency changed little in {span}",
+    "rising": "Efficiency rose in {span}",
+    "declining": "Efficiency declined in {span}",
+    "jumped": "Efficiency rose in {span}, mostly in one of them",
+    "dropped": "Efficiency fell in {span}, mostly in one of them",
 }
 
 
@@ -44,7 +44,7 @@ def verdict_on(result: dict[str, Any]) -> Verdict:
         sentences.append(
             "The data names no members, so one person's tagging cannot be told from many people's."
         )
-    return Verdict(trend["kind"], _HEADLINES[trend["kind"]] + _qualifier(trend), sentences)
+    return Verdict(trend["kind"], _headline(trend), sentences)
 
 
 def tail_sentence(result: dict[str, Any]) -> str:
@@ -57,6 +57,16 @@ def tail_sentence(result: dict[str, Any]) -> str:
         f"paper's MovieLens, 1% of 30,187 tags held {PAPER_TOP_SHARE:.2%}. That share tends to "
         "grow with a log, so compare logs of similar size."
     )
+
+
+def _headline(trend: dict[str, Any]) -> str:
+    if trend["kind"] in ("timeless", "short"):
+        return _HEADLINES[trend["kind"]]
+    year, month = map(int, trend["until"].split("-"))
+    year, month = divmod(12 * year + month - trend["months"], 12)
+    first = f"{month_name[month + 1]} {year}"
+    span = f"the {trend['months']} months from {first} to {_month(trend['until'])}"
+    return _HEADLINES[trend["kind"]].format(span=span) + _qualifier(trend)
 
 
 def _qualifier(trend: dict[str, Any]) -> str:

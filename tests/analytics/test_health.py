@@ -63,6 +63,12 @@ def test_the_verdict_follows_the_history(health, kind, words):
     assert words in text
 
 
+@pytest.mark.parametrize("kind", ["rising", "flat", "declining", "dropped", "jumped"])
+def test_the_headline_names_the_months_that_it_judges(health, kind):
+    result, _ = health(HISTORIES[kind])
+    assert "in the 6 months from July 2010 to December 2010" in result["verdict"]["headline"]
+
+
 def test_a_fall_that_size_explains_is_not_blamed_on_the_taggers(health):
     result, text = health(stationary(12))
     assert result["verdict"]["kind"] == "declining"
@@ -94,7 +100,9 @@ def test_a_verdict_that_depends_on_the_span_says_so(health):
 
     result, text = health(months)
 
-    assert result["verdict"]["headline"] == "Efficiency has been rising, but is below its peak"
+    assert result["verdict"]["headline"] == (
+        "Efficiency rose in the 15 months from April 2011 to June 2012, but is below its peak"
+    )
     assert f"24 months, the change is \N{MINUS SIGN}{-longer:.3f} bits" in text
 
 
