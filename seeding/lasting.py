@@ -1,6 +1,6 @@
 """The lasting effect of seeding some tags: the paper's Table 5, with matched tags beside it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, replace
 from datetime import date, timedelta
 from typing import Any
@@ -27,6 +27,9 @@ PAPER = {
 }
 Days = NDArray[np.datetime64]
 Finding = dict[str, Any]
+
+# What a contrast loses when something besides seeding differed between its windows.
+UNTESTED = dict.fromkeys(("effect", "interval", "p", "chi_squared_p"))
 
 
 def logged_days(events: pd.DataFrame, today: date) -> dict[str, Days]:
@@ -56,14 +59,16 @@ def lasting_effect(
     all_windows: Sequence[Windows],
     logged: dict[str, Days],
     rng: np.random.Generator,
+    confounded: Collection[Windows] = (),
 ) -> list[Finding]:
     """A finding for each measure and pair of windows. Prompted events do not count.
 
     Each measure's longest complete windows are its `main` ones, and have `p_holm`, corrected for
-    the number of measures.
+    the number of measures. `confounded` windows give counts alone, and are main only for lack of
+    others.
     """
     tags, size = [*seeded, *unseeded], len(seeded)
-    findings, main = [], {}
+    findings, main, sound = [], {}, set()
     opened = all_windows[0].before + timedelta(all_windows[0].days)
     events = events[~events["prompted"]]
     all_use = totals(events, tags, None, opened)
@@ -84,7 +89,13 @@ def lasting_effect(
             finding["unseeded"] = asdict(contrast(counts[:size], counts[size:], rng))
             finding["matched"] = asdict(contrast(counts[:size], counts[size:][matches], rng))
             finding["matches"] = [unseeded[place] for place in matches.ravel().tolist()]
-            main[kind] = finding
+            if windows in confounded:
+                finding["unseeded"] |= UNTESTED
+                finding["matched"] |= UNTESTED
+            else:
+                sound.add(kind)
+            if windows not in confounded or kind not in sound:
+                main[kind] = finding
     corrected = holm([finding["matched"]["p"] for finding in main.values()])
     for finding, p in zip(main.values(), corrected, strict=True):
         finding |= {"main": True, "p_holm": p}

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analytics.lasting.confounding import suggestions_change
 from analytics.lasting.reading import NOBODY, PARTICIPANT, Participants, read_events
 from experiment.catalogue import store
 from experiment.community import history
@@ -69,7 +70,10 @@ def measure(study: Study, today: date, progress: Progress) -> dict[str, Any]:
     }
     seeded, unseeded = groups.values()
     rng = np.random.default_rng(study.seed)
-    findings = lasting.lasting_effect(events, seeded, unseeded, all_windows, logged, rng)
+    sites = {study.dataset_id, dataset.pk}
+    changes = {one: what for one in all_windows if (what := suggestions_change(sites, one))}
+    findings = lasting.lasting_effect(events, seeded, unseeded, all_windows, logged, rng, changes)
+    compared = {finding["days"] for finding in findings if finding["matched"]}
     matches = [(finding, finding.pop("matches", [])) for finding in findings]
     matched = {finding["measure"]: tags for finding, tags in matches if finding["main"]}
 
@@ -109,6 +113,7 @@ def measure(study: Study, today: date, progress: Progress) -> dict[str, Any]:
         "anonymous_events": int(everything[own_accord["member"] == NOBODY].sum()),
         "unlogged": [kind for kind in MEASURES if not begun[kind].size],
         "findings": findings,
+        "confounded": [[one.days, what] for one, what in changes.items() if one.days in compared],
         "score_days": windows.days,
         "scores": [row for row in scores if usage_days or row["score"] == "potential"],
         "prompted": [

@@ -1,8 +1,9 @@
 """The lasting effect's tables."""
 
+from dataclasses import replace
 from typing import Any
 
-from analytics.lasting.wording import Finding, main_findings, windows_of
+from analytics.lasting.wording import Finding, confounding, main_findings, windows_of
 from analytics.tables import P_VALUE, TEXT, Result, Sheet
 from seeding.lasting import PAPER
 from seeding.persistence import MEASURES
@@ -14,10 +15,12 @@ _TEST = {"Effect": _CHANGE, "95% from": _CHANGE, "95% to": _CHANGE, "Bootstrap p
 
 
 def lasting_tables(result: Result) -> dict[str, Sheet]:
+    compared = {"table_5_change": _change, "matched": _matched, "windows": _windows}
     return {
-        "table_5_change": _change(result),
-        "matched": _matched(result),
-        "windows": _windows(result),
+        name: replace(sheet, note=" ".join([sheet.note, *confounding(result)]))
+        for name, table in compared.items()
+        for sheet in [table(result)]
+    } | {
         "scores": _scores(result),
         "prompted": _prompted(result),
         "daily": _daily(result),

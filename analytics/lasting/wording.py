@@ -22,6 +22,9 @@ def windows_of(result: Result, days: int) -> Windows:
 
 def summarise(result: Result) -> list[str]:
     tested = [one for one in main_findings(result) if one["p_holm"] is not None]
+    changes = confounding(result)
+    if changes and not tested:
+        return ["Cannot tell whether the effect lasts: the site's suggestions changed.", *changes]
     if not tested:
         return ["There is too little data to say whether the effect lasts."]
     clear = [one for one in tested if one["p_holm"] < 0.05]
@@ -35,7 +38,18 @@ def summarise(result: Result) -> list[str]:
         if clear
         else "No lasting effect shows: seeded tags changed as similar tags did, within chance."
     )
-    return [headline, *map(_sentence, tested)]
+    return [headline, *map(_sentence, tested), *changes]
+
+
+def confounding(result: Result) -> list[str]:
+    lengths = defaultdict(list)
+    for days, what in result.get("confounded", ()):
+        lengths[what].append(str(days))
+    return [
+        f"No effect is given for windows of {' or '.join(days)} days, as the site's suggestions "
+        f"differed ({what}). That alone can change which tags are used."
+        for what, days in lengths.items()
+    ]
 
 
 def _sentence(finding: Finding) -> str:
@@ -77,7 +91,7 @@ def _lacking(result: Result, kind: str) -> list[str]:
             f"of the study. Switch on the site, or import a log {remedy}."
         )
     elif longer := [one for one in own if not main or one["days"] > main["days"]]:
-        reasons.append(_days_lacking(result, longer[0]))
+        reasons += [_days_lacking(result, one) for one in longer if any(one["days_missing"])][:1]
     if main and (tags := main["matched"]["units_missing"]):
         reasons.append(
             f"a test needs {LEAST_UNITS} seeded tags, and as many unseeded as seeded. There are "

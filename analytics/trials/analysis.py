@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from analytics.lasting.confounding import suggestions_change
 from analytics.trials import gains
 from experiment.catalogue import store
 from experiment.community import activity, history
@@ -17,7 +18,7 @@ from experiment.community.trials.answering import GRACE
 from experiment.community.trials.offers import weeks_begun
 from seeding import persistence
 from seeding.errors import InputError
-from seeding.lasting import LENGTHS, LONGEST_SILENCE, days_missing, logged_days
+from seeding.lasting import LENGTHS, LONGEST_SILENCE, UNTESTED, days_missing, logged_days
 
 
 def analyse(trial: Trial, now: datetime) -> dict[str, Any]:
@@ -104,6 +105,9 @@ def _lasting(
             if trial.randomised
             else _matches(trial, events, keys[0], vocabulary, windows, rng)
         )
+        # Randomised arms meet a change alike. Matched tags need not.
+        change = "" if trial.randomised else suggestions_change([trial.dataset_id], windows)
+        withheld = UNTESTED | {"suggestions_change": change} if change else {}
         for among, crowd in crowds.items():
             for kind in kinds:
                 own = crowd[crowd["kind"] == kind]
@@ -115,7 +119,9 @@ def _lasting(
                     treated, control.reshape(len(treated), each, 2), rng
                 )
                 found.append(
-                    {"among": among, "days": windows.days, "kind": kind} | asdict(contrast)
+                    {"among": among, "days": windows.days, "kind": kind}
+                    | asdict(contrast)
+                    | withheld
                 )
     return found
 

@@ -166,6 +166,8 @@ def _log_gaps(result: Result) -> list[str]:
 
 
 def _lack(row: Result) -> str:
+    if change := row.get("suggestions_change"):
+        return f"Needs windows with the same suggestions: {change}."
     lacking = {"tag": row["units_missing"], "event": row["events_missing"]}
     needs = [f"{n} more {noun}" + "s" * (n > 1) for noun, n in lacking.items() if n]
     return f"Needs {' and '.join(needs)}." if needs else ""

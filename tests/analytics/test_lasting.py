@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from analytics.models import LastingEffect
 from experiment.catalogue.logs import add_log
-from experiment.community.models import Activity, Member, Site
+from experiment.community.models import Activity, Member, Showing, Site
 from experiment.community.tagging import apply_tags
 from experiment.jobs.worker import run_due
 from experiment.studies import lifecycle, publishing, withdrawal
@@ -99,6 +99,54 @@ def test_only_what_others_did_of_their_own_accord_counts(command, past):
     applied = result["series"]["application"]["seeded"][result["days"].index(str(PUBLISHED.date()))]
     assert applied == pytest.approx(1 / 6, abs=1e-4)
     assert "applications and views: a test needs 20 in the two windows" in " ".join(result["notes"])
+
+
+def suggest(study, split, when):
+    Showing.objects.create(
+        dataset=study.dataset, item=str(when), split=split, place=1, tags_before=0, shown_at=when
+    )
+
+
+@pytest.mark.parametrize("earlier", ["mp-r", None])
+def test_no_effect_is_claimed_across_a_change_of_suggestions(command, past, tmp_path, earlier):
+    publish(past)
+    log(past, visits(past))
+    if earlier:
+        suggest(past, earlier, OPENED - timedelta(2))
+    suggest(past, "act-r", PUBLISHED + timedelta(4))
+
+    result = command("persistence", "study", "--json", "--tables", tmp_path)
+
+    what = f"{earlier or 'none'} in the earlier window, act-r in the later"
+    assert result["summary"][0].startswith("Cannot tell")
+    assert what in result["summary"][1]
+    assert what in (tmp_path / "matched.tex").read_text()
+    clicks = finding(result, "click")["matched"]
+    assert (clicks["change"], clicks["effect"], clicks["p"]) == ([2, 0], None, None)
+
+
+def test_windows_with_the_same_suggestions_are_still_compared(command, past):
+    Study.objects.update(opened_at=OPENED - timedelta(7))
+    publish(past)
+    Study.objects.update(published_at=PUBLISHED - timedelta(7))
+    days = [OPENED.date() + timedelta(n) for n in range(-22, 20)]
+    log(
+        past,
+        [
+            (day, key, 2)
+            for day in days
+            for key in {*seeded_in(past), *sample().folksonomy.keys[:40]}
+        ],
+    )
+    for split, day in [("mp-r", -18), ("act-r", -9), ("act-r", 6)]:
+        suggest(past, split, OPENED + timedelta(day))
+
+    result = command("persistence", "study", "--json")
+
+    assert finding(result, "click")["main"]
+    assert finding(result, "click")["matched"]["effect"] == pytest.approx(0)
+    assert finding(result, "click", 14)["matched"]["effect"] is None
+    assert "No effect is given for windows of 14 days" in result["summary"][-1]
 
 
 def test_scores_are_worked_out_again_with_the_published_applications(command, past):

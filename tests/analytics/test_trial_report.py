@@ -10,7 +10,7 @@ from analytics.trials.gains import paired_tests
 from analytics.trials.sheets import trial_sheets
 from experiment.community import activity
 from experiment.community.freezing import freeze
-from experiment.community.models import Trial
+from experiment.community.models import Showing, Trial
 from experiment.community.tagging import apply_tags
 from experiment.community.trials import answering, control
 from experiment.workbench.pages import page_url
@@ -110,6 +110,13 @@ def test_a_lasting_rise_is_found_only_in_unprompted_use(site, randomised):
     assert sheet.rows[1][-1] == "Needs 20 more events."
     assert "application" not in found
     assert "views: for windows of 14 days, the log needs 7 more days before" in sheet.note
+
+    Showing.objects.create(
+        dataset_id=site.pk, split="mp-r", place=1, tags_before=0, shown_at=now - timedelta(5)
+    )
+    rows = trial_sheets(analyse(trial, now))["lasting"].rows
+    assert ("none in the earlier window, mp-r in the later" in rows[0][-1]) is not randomised
+    assert (rows[0][6] == "n/a") is not randomised
 
 
 def test_windows_that_the_log_does_not_cover_are_not_compared(site):
