@@ -8,7 +8,10 @@ from django.db import transaction
 from django.db.models import Q
 
 from experiment.api import schemas
+from experiment.api.echoes import without_echoes
 from experiment.api.models import Batch
+from experiment.catalogue import logs
+from experiment.catalogue.models import Dataset
 from experiment.community import activity, tag_rules, tagging
 from experiment.community.imported import import_of
 from experiment.community.models import Application, Field
@@ -29,7 +32,16 @@ def count_events(dataset: int, sent: schemas.Events) -> schemas.Receipt:
         cell = one.time.date(), tag_key(one.tag), one.event.value, one.member or "", one.prompted
         counts[cell] += one.count
 
+    days = {(day, kind) for day, _, kind, _, _ in counts}
+    logged = list(logs.logged_days(Dataset(pk=dataset), days))
+
     def write() -> int:
+        for name, held in logged:
+            if shared := days & held:
+                raise InputError(
+                    f"The event log {name} already has {logs.overlap(shared)}, which would count "
+                    "twice. Nothing was stored. Send the batch without those."
+                )
         activity.add(dataset, counts)
         return counts.total()
 
@@ -38,10 +50,11 @@ def count_events(dataset: int, sent: schemas.Events) -> schemas.Receipt:
 
 def add_applications(dataset: int, sent: schemas.Applications) -> schemas.Receipt:
     # Before the transaction, as opening a large import must not hold up other writers.
-    imported = tagging.in_import(dataset, _triples(sent.applications))
+    own = without_echoes(dataset, sent.applications)
+    imported = tagging.in_import(dataset, _triples(own))
 
     def add(source: str) -> int:
-        chosen = [one for one in sent.applications if _source(one) == source]
+        chosen = [one for one in own if _source(one) == source]
         rows = [(one.member, one.item, one.tag, one.time) for one in chosen]
         new = tagging.apply_tags(dataset, rows, source, "" if source == _Source.API else _ORIGIN)
         for field in ("", *Field.values):
@@ -52,21 +65,25 @@ def add_applications(dataset: int, sent: schemas.Applications) -> schemas.Receip
         return new
 
     def write() -> int:
-        _check(dataset, sent.applications)
+        _check(dataset, own, sent.applications)
         restored = tagging.restore(dataset, imported)
         return restored + sum(map(add, (_Source.PROMPTED, _Source.SUGGESTED, _Source.API)))
 
     return _once(dataset, "applications", sent, len(sent.applications), write)
 
 
-def _check(dataset: int, applications: Sequence[schemas.NewApplication]) -> None:
+def _check(
+    dataset: int,
+    applications: Sequence[schemas.NewApplication],
+    sent: Sequence[schemas.NewApplication],
+) -> None:
     wanted = [(one.member, one.item, tag_key(one.tag)) for one in applications]
     try:
         tag_rules.check(
             dataset, wanted, set(_triples([one for one in applications if one.prompted]))
         )
     except tag_rules.Refused as error:
-        where = f"applications[{wanted.index(error.triple)}]"
+        where = f"applications[{sent.index(applications[wanted.index(error.triple)])}]"
         raise InputError(f"{where}: {error} Nothing was stored.") from error
 
 

@@ -56,7 +56,7 @@ def send_events(request: KeyedRequest, sent: schemas.Events) -> schemas.Receipt:
 
 @api.post("/applications", **_operation("applications", schemas.Receipt, 409, 413))
 def send_applications(request: KeyedRequest, sent: schemas.Applications) -> schemas.Receipt:
-    """Adds members' tags to items. One that is there already is skipped."""
+    """Adds members' tags to items. Any there already, or published by a study, are skipped."""
     return batches.add_applications(request.auth.dataset_id, sent)
 
 

@@ -1,7 +1,8 @@
 """A data set's event logs, each a snapshot of daily counts."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,12 @@ from experiment.catalogue.models import Dataset, Snapshot
 from seeding import snapshot
 from seeding.errors import InputError
 from seeding.events import EventLog
+from seeding.phrases import counted
 from seeding.readers.events import EVENTS, read_events
 from seeding.readers.intake import Intake
 from seeding.readers.usage import check_tags, holds_events, usage_table
+
+Days = set[tuple[date, str]]  # each with a kind of event
 
 
 def open_log(log: Snapshot) -> EventLog:
@@ -31,8 +35,16 @@ def stored_log(log: EventLog, *, imported: bool) -> Iterator[dict[str, Any]]:
         }
 
 
-def add_log(dataset: Dataset, path: Path, intake: Intake) -> tuple[Snapshot, bool]:
-    """The log's snapshot, and whether it is new: a file counts once, whatever its name."""
+def add_log(
+    dataset: Dataset,
+    path: Path,
+    intake: Intake,
+    elsewhere: Callable[[], Iterable[tuple[str, Days]]] = tuple,
+) -> tuple[Snapshot, bool]:
+    """The log's snapshot, and whether it is new: a file counts once, whatever its name.
+
+    `elsewhere` names what else has counted use by day, which the log must not overlap either.
+    """
     intake.check_roles(EVENTS.roles)
     with usage_table(path) as file:
         if not holds_events(file, intake):
@@ -48,13 +60,32 @@ def add_log(dataset: Dataset, path: Path, intake: Intake) -> tuple[Snapshot, boo
         logs = dataset.snapshots.filter(kind=Snapshot.Kind.EVENTS)
         if same := logs.filter(basis=log.source["sha256"]).first():
             return same, False
-        first, last = log.source["first_day"], log.source["last_day"]
-        for other in logs.values_list("summary", flat=True):
-            if first <= other["last_day"] and other["first_day"] <= last:
-                intake.notes.append(
-                    f"Its days overlap those of {other['name']} ({other['first_day']} to "
-                    f"{other['last_day']}). Events that are in both count twice; if there are "
-                    "any, remove one log."
+        held = _days_in(log)
+        for name, other in (*logged_days(dataset, held), *elsewhere()):
+            if shared := held & other:
+                raise InputError(
+                    f"{log.source['name']} overlaps {name}: both have {overlap(shared)}, which "
+                    "would count twice. Nothing was added. Leave those days out of the file or, to "
+                    "replace a log that was added, remove it first."
                 )
         with stored_log(log, imported=False) as fields:
             return dataset.snapshots.create(**fields), True
+
+
+def logged_days(dataset: Dataset, near: Days) -> Iterator[tuple[str, Days]]:
+    """The name and days of each log whose period has any of these."""
+    days = {str(day) for day, _ in near}
+    for log in dataset.snapshots.filter(kind=Snapshot.Kind.EVENTS).order_by("pk"):
+        if any(log.summary["first_day"] <= day <= log.summary["last_day"] for day in days):
+            yield log.summary["name"], _days_in(open_log(log))
+
+
+def overlap(shared: Days) -> str:
+    days, kinds = (sorted(set(column)) for column in zip(*shared, strict=True))
+    when = f"{counted(len(days), 'day')} from {days[0]} to {days[-1]}" if days[1:] else days[0]
+    return f"{', '.join(kinds)} events on {when} (UTC)"
+
+
+def _days_in(log: EventLog) -> Days:
+    counts = log.counts(by=("day", "kind"))
+    return set(zip(counts["day"].dt.date, counts["kind"], strict=True))

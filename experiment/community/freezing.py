@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import astuple, replace
-from datetime import timedelta
+from datetime import UTC, date, timedelta
 from hashlib import sha256
 from typing import TYPE_CHECKING, Any
 
@@ -131,11 +131,22 @@ def _live_corpus(dataset: Dataset, rulings: Rulings, progress: Progress) -> "Cor
         corpus = gardened(corpus, rulings.changes)
         corpus = replace(corpus, changes=tuple(map(astuple, rulings.changes)), provenance=noted)
     progress(0.5, "Adding up usage")
-    counts = history.activity_frame(dataset, by=("key", "kind", "prompted"))
+    counts = history.activity_frame(dataset, end_of_totals(dataset), by=("key", "kind", "prompted"))
     logs = dataset.snapshots.filter(kind=Snapshot.Kind.EVENTS)
     if logs.filter(summary__imported=True).exists():
         corpus = replace(corpus, usage=None)  # those totals are among the counts
     return with_usage(corpus, counts[~counts["prompted"]])
+
+
+def end_of_totals(dataset: Dataset) -> date | None:
+    """Observed totals have no dates, so any event from before their import may be among them."""
+    from experiment.catalogue import store
+
+    usage = store.open_corpus(dataset.imported_corpus()).usage
+    dated = dataset.snapshots.filter(kind=Snapshot.Kind.EVENTS, summary__imported=True)
+    if usage and usage.provenance.kind == "observed" and not dated.exists():
+        return dataset.imported_at.astimezone(UTC).date()
+    return None
 
 
 def _details(dataset: Dataset, ids: set[str]) -> list[dict[str, Any]]:

@@ -46,11 +46,7 @@ def activity_frame(
     from experiment.catalogue import logs
 
     rulings = rulings_of(dataset.pk)
-    votes = _standing_votes(dataset, rulings).annotate(
-        day=TruncDate("time"),
-        kind=Case(When(value=1, then=Value("up")), default=Value("down")),
-        prompted=Value(False),
-    )
+    votes = _as_activity(_standing_votes(dataset, rulings))
     parts = []
     for rows, total in ((_shown(Activity, dataset, rulings), Sum("count")), (votes, Count("pk"))):
         rows = rows.filter(day__gte=start or date.min, day__lt=end or date.max)
@@ -66,6 +62,21 @@ def activity_frame(
     if rulings.merged and "key" in by:
         counts["key"] = counts["key"].map(rulings.kept).astype("str")
     return counts.groupby(list(by), as_index=False)[["count"]].sum()
+
+
+def live_days(dataset: Dataset) -> set[tuple[date, str]]:
+    """Each day and kind of use that the site or the API has counted."""
+    counted = Activity.objects.filter(dataset=dataset)
+    votes = _as_activity(Vote.objects.filter(dataset=dataset))
+    return set(counted.values_list("day", "kind").union(votes.values_list("day", "kind")))
+
+
+def _as_activity(votes: QuerySet[Vote]) -> QuerySet[Any]:
+    return votes.annotate(
+        day=TruncDate("time"),
+        kind=Case(When(value=1, then=Value("up")), default=Value("down")),
+        prompted=Value(False),
+    )
 
 
 def _standing_votes(dataset: Dataset, rulings: Rulings) -> QuerySet[Vote]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from experiment.catalogue.models import Dataset, Snapshot
-from experiment.community import freezing
+from experiment.community import activity, freezing, history
 from experiment.jobs import queue
 from experiment.jobs.models import Job
 from experiment.workbench import staging
@@ -22,7 +22,18 @@ if TYPE_CHECKING:
 def import_usage(dataset: Dataset, path: Path, intake: "Intake") -> dict[str, Any]:
     from experiment.catalogue import logs
 
-    log, added = logs.add_log(dataset, path, intake.part(0, 0.8))
+    activity.flush()
+    log, added = logs.add_log(
+        dataset,
+        path,
+        intake.part(0, 0.8),
+        lambda: [("what the site and the API counted", history.live_days(dataset))],
+    )
+    if (end := freezing.end_of_totals(dataset)) and log.summary["first_day"] < str(end):
+        intake.notes.append(
+            f"The imported totals stand for use before {end}, so events before then are kept by "
+            "day but not added to them."
+        )
     freezing.freeze(dataset, part_of(intake.progress, 0.8, 1))
     known = f"This file was already added, as {log.summary['name']}, so nothing more is counted."
     skipped = +intake.skipped

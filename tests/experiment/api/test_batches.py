@@ -5,10 +5,14 @@ import pytest
 from django.db import connection
 
 from experiment.api.models import Batch
+from experiment.catalogue.logs import add_log
 from experiment.community.history import applications_frame
 from experiment.community.models import Activity, Application
 from experiment.community.tagging import apply_tags
+from experiment.studies import lifecycle, publishing, withdrawal
+from seeding.readers.intake import Intake
 from tests.fixtures import sample
+from tests.volunteer import Tab
 
 VIEW = {"tag": "Film  Noir", "event": "view", "time": "2024-05-01T23:30:00-02:00", "member": 7}
 
@@ -114,7 +118,7 @@ def test_prompted_applications_are_marked_and_only_those_sent_can_be_taken_back(
     assert Application.objects.get().member == "cy"
 
 
-def test_a_sent_application_takes_over_a_published_one(site, dataset):
+def test_a_members_earlier_application_takes_over_a_published_one(site, dataset):
     apply_tags(dataset.pk, [("cy", "1", "heist", None)], "study", "study:3:1")
     own = {"member": "cy", "item": "1", "tag": "Heist", "time": 1_700_000_000}
     assert site.post("applications", {"batch": "a", "applications": [own]}).json()["counted"] == 1
@@ -127,3 +131,42 @@ def test_an_invisible_tag_is_refused(site):
         refusal = site.post(route, {"batch": "a", route: [entry | {"tag": "\u200b"}]})
         assert refusal.status_code == 422
         assert f"{route}[0].tag: A tag needs 1 to 200 visible" in refusal.json()["detail"]
+
+
+def test_events_on_a_day_that_a_log_holds_are_refused(site, dataset, tmp_path):
+    key = sample().folksonomy.keys[0]
+    (path := tmp_path / "may.csv").write_text(f"tag,event,time\n{key},view,2024-05-02\n")
+    add_log(dataset, path, Intake())
+    click = VIEW | {"event": "click"}
+
+    refusal = site.post("events", {"batch": "a", "events": [click, VIEW]})
+
+    assert refusal.status_code == 422
+    assert "may.csv already has view events on 2024-05-02" in refusal.json()["detail"]
+    assert site.post("events", {"batch": "a", "events": [click]}).json()["counted"] == 1
+    assert Activity.objects.get().kind == "click"
+
+
+def test_published_applications_sent_back_count_once_and_go_with_a_withdrawal(
+    site, make_study, maker
+):
+    study = make_study(1, ["hybrid"], tags_per_participant=2)
+    study.share_with([maker])
+    person = study.participants.get()
+    Tab(person.link).answer_pages()
+    lifecycle.close_study(study)
+    publishing.publish(study)
+    listed = site.get(f"studies/{study.pk}/applications").json()["applications"]
+    pairs = [{"item": one["item"], "tag": one["tag"]} for one in listed]
+    theirs = [pair | {"member": person.member} for pair in pairs]
+    guests = [pair | {"member": publishing.guest_id(person)} for pair in pairs]
+    robots = [pair | {"member": "robot", "time": listed[0]["time"]} for pair in pairs]
+    fan = pairs[0] | {"member": "fan"}
+
+    sent = {"batch": "a", "applications": [*theirs, *guests, *robots, fan]}
+    assert site.post("applications", sent).json()["counted"] == 1
+    assert publishing.published_applications(study).count() == len(listed)
+
+    withdrawal.withdraw(person)
+    site.post("applications", {"batch": "late", "applications": guests + robots})
+    assert Application.objects.get().member == "fan"

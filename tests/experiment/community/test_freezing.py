@@ -72,7 +72,7 @@ def test_nothing_counts_twice_and_new_tags_and_items_join(small, command, import
     assert freezing.freeze(dataset) is None
     apply_tags(dataset.pk, [("dee", "3", "Fog", None)], "api")
     for _ in range(2):
-        activity.add(dataset.pk, {(DAY, "noir", "view", "", False): 1})
+        activity.add(dataset.pk, {(timezone.now().date(), "noir", "view", "", False): 1})
         assert freezing.freeze(dataset)
     fog = {("fog", "clicks"): 2} if imported == EVENTS else {}
     assert usage_of(dataset) == {("noir", "views"): 7} | fog
@@ -137,11 +137,41 @@ def test_a_later_log_counts_once(small, command, tmp_path):
     assert not command("import_usage", "small", copy, "--json")["added"]
     copy.write_text("Word,event,time\nnoir,view,2024-01-02\n")
     added = command("import_usage", "small", copy, "--column", "tag=Word")
-    assert "overlap those of usage.csv" in added
+    assert "Added copy.csv" in added  # that day had only clicks
     assert usage_of(dataset) == {("noir", "views"): 6}
     copy.write_text("tag,views,clicks,searches\nnoir,5,0,0\n")
     with pytest.raises(CommandError, match="not an event log"):
         command("import_usage", "small", copy)
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        ("rain,view,2024-01-01\n", "usage.csv: both have view events on 2024-01-01"),
+        (
+            "rain,click,2024-03-01\n",
+            "the site and the API counted: both have click events on 2024-03",
+        ),
+        ("rain,up,2024-03-02\n", "the site and the API counted: both have up events on 2024-03-02"),
+    ],
+)
+def test_a_log_that_overlaps_what_is_counted_is_refused(small, command, tmp_path, rows, words):
+    dataset = small(EVENTS)
+    activity.add(dataset.pk, {(DAY, "noir", "click", "", False): 1})
+    Vote.objects.create(dataset=dataset, item="2", key="rain", value=1, time="2024-03-02 12:00Z")
+    (path := tmp_path / "later.csv").write_text(f"tag,event,time\nnoir,view,2024-02-01\n{rows}")
+    with pytest.raises(CommandError, match=words):
+        command("import_usage", "small", path)
+    assert dataset.snapshots.filter(kind=Snapshot.Kind.EVENTS).count() == 1
+
+
+def test_events_from_before_imported_totals_are_not_added_to_them(small, command, tmp_path):
+    dataset = small("tag,views,clicks,searches\nnoir,5,0,0\n")
+    path, today = tmp_path / "later.csv", timezone.now().date()
+    path.write_text(f"tag,event,time,count\nnoir,view,2024-01-01,5\nnoir,view,{today},2\n")
+    result = command("import_usage", "small", path, "--json")
+    assert f"totals stand for use before {today}" in " ".join(result["notes"])
+    assert usage_of(dataset) == {("noir", "views"): 7}
 
 
 def test_the_tab_adds_and_removes_a_log(small, admin_client):
