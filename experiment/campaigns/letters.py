@@ -55,7 +55,8 @@ def encode(letter: Letter, to: str, contact: str = "") -> bytes:
     mail["Date"] = utils.formatdate(usegmt=True)
     mail["Message-ID"] = utils.make_msgid(domain=utils.parseaddr(sender)[1].rpartition("@")[2])
     mail["List-Unsubscribe"] = f"<{letter.unsubscribe}>"
-    mail["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+    if letter.unsubscribe.startswith("https://"):  # RFC 8058 allows no other
+        mail["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
     mail["Auto-Submitted"] = "auto-generated"
     for kind, content in (("plain", letter.text), ("html", letter.html)):
         part = MIMENonMultipart("text", kind)

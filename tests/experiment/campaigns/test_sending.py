@@ -276,6 +276,15 @@ def test_long_overdue_mail_waits_for_confirmation(invitation, mailbox, invite, l
     assert invite("--overdue") == {"sent": 6}
 
 
+def test_one_click_is_not_offered_without_https(study, mailbox, invite, settings):
+    settings.TAGSEED_URL = "http://study.example.org"
+    invite()
+
+    mail = mailbox.mail_to(ONE)
+    assert mail["List-Unsubscribe"].startswith("<http://study.example.org/")
+    assert "List-Unsubscribe-Post" not in mail
+
+
 def test_one_click_unsubscribes_and_a_scanner_does_not(study, mailbox, invite, settings):
     settings.TAGSEED_URL = f"https://{'a-long-name.' * 6}example.org"
     invite()
