@@ -1,18 +1,21 @@
 """The steps before the first tag: joining by the open link, consent, and naming known tags."""
 
 from collections.abc import Collection, Mapping
+from datetime import timedelta
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from experiment.limits import rates
 from experiment.studies import arms, prolific, tagging
-from experiment.studies.models import Participant, Study
+from experiment.studies.models import Participant, Study, Task
 from experiment.studies.models.people import keyed_hash
 from experiment.studies.tagging import StaleStep, Step
 from seeding.protocol import PERSONALIZED
+
+PLACE_KEPT = timedelta(minutes=30)
 
 
 class NoPlace(Exception):
@@ -35,7 +38,11 @@ def recruited(study: Study, ids: Mapping[str, str]) -> Participant | None:
 
 
 def is_full(study: Study) -> bool:
-    return study.participants.filter(wave=None).count() >= study.join_limit
+    """A place is taken by finishing, and is kept meanwhile for someone who is still at work."""
+    lately = timezone.now() - PLACE_KEPT
+    turned_a_page = Exists(Task.objects.filter(participant=OuterRef("pk"), dealt_at__gt=lately))
+    placed = Q(finished_at__isnull=False) | Q(started_at__gt=lately) | turned_a_page
+    return study.participants.filter(placed, wave=None).count() >= study.join_limit
 
 
 @transaction.atomic

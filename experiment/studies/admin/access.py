@@ -50,8 +50,9 @@ class OpenLinkForm(forms.ModelForm):
         labels = {"joinable": "Let anyone with the link take part", "join_limit": "Most people"}
         help_texts = {
             "joinable": "Each is assigned to a condition when they consent.",
-            "join_limit": "The link then turns newcomers away. Invited people are not counted. "
-            "Those who give up are, and Prolific replaces them, so allow more than its places.",
+            "join_limit": "Counts those who have finished or are at work, apart from invited "
+            "people. Withdrawing, or 30 minutes without an answer, frees a place. Someone who "
+            "comes back can still finish, so the total can end above this.",
         }
 
 

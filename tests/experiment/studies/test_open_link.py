@@ -1,8 +1,10 @@
 import html
 import re
 from collections import Counter
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from experiment.studies import lifecycle, withdrawal
 from experiment.studies.models import Study
@@ -87,6 +89,26 @@ def test_the_link_turns_people_away_when_full_off_or_closed(admin_client, recrui
     lifecycle.close_study(study)
     assert "has closed" in Tab(study.join_link).text
     assert study.participants.count() == 1
+
+
+def test_those_who_leave_give_up_their_places(recruiting, monkeypatch):
+    def wait(minutes):
+        before = timezone.now
+        monkeypatch.setattr(timezone, "now", lambda: before() + timedelta(minutes=minutes))
+
+    study = recruiting(limit=3)
+    Tab(study.join_link).finish()
+    slow, idle = Tab(study.join_link).submit(), Tab(study.join_link).submit()
+    wait(20)
+    slow.submit()
+    assert "all the people it needs" in Tab(study.join_link).text
+
+    wait(20)
+    assert Tab(study.join_link).submit().tiles
+    assert "all the people it needs" in Tab(study.join_link).text
+    withdrawal.withdraw(study.participants.latest("pk"))
+    assert Tab(study.join_link).submit().tiles
+    assert idle.submit().tiles
 
 
 def test_known_tags_are_asked_alike_in_every_arm_and_drive_personalized(recruiting):
