@@ -172,7 +172,7 @@ def _ask_for_now(campaign: Campaign) -> None:
 
 
 def _require_future(study: Study) -> None:
-    if not (study.is_open or study.is_draft or study.opens_at):
+    if not study.may_send:
         raise InputError("The study is closed, so it sends no mail. Open it again first.")
 
 

@@ -1,7 +1,7 @@
 """After a restore: the rows cannot know what was sent once the backup had been made."""
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from experiment.campaigns import control, recipients
@@ -14,11 +14,12 @@ State = Message.State
 
 def hold_mail() -> dict[str, int]:
     """Whatever has fallen due is uncertain, and nothing more goes until a researcher resumes it."""
-    studies = Study.objects.filter(~Q(state=Study.State.CLOSED) | ~Q(opens_at=None))
-    # Even mail that is finished, or was never set up: more people may have had it since.
+    # Even a closed study, and mail that is finished or was never set up: it may have gone since.
+    studies = Study.objects.filter(erased_at=None, simulated=False)
     for study in studies:
         for campaign in control.campaigns_of(study):
-            recipients.gather(campaign)
+            if study.state != Study.State.CLOSED or study.opens_at:
+                recipients.gather(campaign)
     live = Campaign.objects.filter(study__in=studies)
     return {
         "uncertain_messages": _doubt(Message.objects.all()),

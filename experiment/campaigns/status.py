@@ -83,7 +83,8 @@ def is_held(campaign: Campaign) -> bool:
 
 def _condition(campaign: Campaign, counts: dict[str, int]) -> tuple[str, str]:
     study, now = campaign.study, timezone.now()
-    if campaign.paused:
+    # A closed study's hold needs nobody's attention until it opens again.
+    if campaign.paused and (study.may_send or not is_held(campaign)):
         return "paused", RESTORED if is_held(campaign) else ""
     if not counts["pending"] and not (campaign.send_at and campaign.send_at <= now):
         if campaign.send_at:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
+from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ import numpy as np
 import pandas as pd
 from django.conf import settings
 from django.db import transaction
+from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import ProtectedError, RestrictedError
 from django.utils import timezone
 
@@ -38,6 +40,7 @@ if TYPE_CHECKING:
     from seeding.structured.wordnet import Compiled
 
 WITHOUT_ENCODER = "/no encoder"
+SETTLED_AFTER = timedelta(days=1)
 
 
 def folder_of(digest: str) -> Path:
@@ -142,7 +145,7 @@ def open_lexicon(digest: str) -> Lexicon:
 
 
 def keep_wordnet(compiled: "Compiled") -> WordNet:
-    """An earlier one's arrays stay, as running processes may be reading them."""
+    """An earlier one's arrays stay for a day, as running processes may be reading them."""
     with stored(snapshot.write_lexicon, compiled.arrays, compiled.licence) as digest:
         kept = {"digest": digest, "words": compiled.words, "installed_at": timezone.now()}
         return WordNet.objects.update_or_create(pk=1, defaults=kept)[0]
@@ -220,6 +223,19 @@ def lock(dataset: Dataset) -> AbstractContextManager[bool]:
 def delete_judgements(judgements: Snapshot) -> None:
     judgements.delete()
     _delete_unused({judgements.digest})
+
+
+def remove_unnamed() -> None:
+    """What a killed writer or deleter left in the storage."""
+    settled = timezone.now() - SETTLED_AFTER
+    if WordNet.objects.filter(installed_at__gt=settled).exists():
+        return  # the one that it replaced may still be in use
+    # Older files are another database's, as when DATABASE_URL is changed before a restore.
+    begun = MigrationRecorder.Migration.objects.earliest("applied").applied
+    ours, spared = set(), set()
+    for name, saved in storage.files_in("snapshots").items():
+        (ours if begun < saved < settled else spared).add(name.split("/")[1])
+    _delete_unused(ours - spared - set(Snapshot.objects.values_list("digest", flat=True)))
 
 
 def _delete_unused(digests: set[str]) -> None:

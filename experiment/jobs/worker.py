@@ -15,6 +15,7 @@ from typing import Any
 from django.conf import settings
 from django.db import close_old_connections, connection
 from django.db.models import QuerySet
+from django.utils.module_loading import import_string
 
 from experiment.jobs import queue, runner
 from experiment.jobs.models import Job
@@ -26,6 +27,8 @@ logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.3
 SWEEP_SECONDS = 2
+FIRST_CHORE_SECONDS = 60  # so that a worker that has just started sees to its jobs first
+CHORE_SECONDS = 3600
 # For a round of mail to end, so that stopping leaves no message uncertain.
 MAIL_GRACE_SECONDS = 8
 
@@ -35,6 +38,7 @@ def work(parent: int | None = None) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     stopping = threading.Event()
     threading.Thread(target=_keep_sweeping, args=[parent, stopping], daemon=True).start()
+    threading.Thread(target=_keep_doing_chores, args=[stopping], daemon=True).start()
     mail = threading.Thread(target=_work_from_table, args=[queue.due_mail, stopping], daemon=True)
     mail.start()
     try:
@@ -75,6 +79,22 @@ def _keep_sweeping(parent: int | None, stopping: threading.Event) -> None:
             sweep()
         stopping.wait(SWEEP_SECONDS)
     connection.close()
+
+
+def do_chores() -> None:
+    """Clearing up that no event asks for."""
+    for chore in settings.CHORES:
+        with _riding_out_outages():
+            import_string(chore)()
+
+
+def _keep_doing_chores(stopping: threading.Event) -> None:
+    """Apart from the sweep, which a slow bucket must not hold up."""
+    pause = FIRST_CHORE_SECONDS
+    while not stopping.wait(pause):
+        do_chores()
+        connection.close()
+        pause = CHORE_SECONDS
 
 
 def _work_from_table(due: Callable[[], QuerySet[Job]], stopping: threading.Event) -> None:

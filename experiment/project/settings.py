@@ -67,6 +67,11 @@ USAGE_FLUSH_SECONDS = 5
 
 # Each worker runs these beside its other jobs, so that no import or fit holds them up.
 MAIL_JOBS = ["experiment.campaigns.jobs.send_mail", "experiment.accounts.passwords.mail_resets"]
+# Each worker calls these hourly.
+CHORES = [
+    "experiment.studies.abandonment.wind_up_abandoned",
+    "experiment.catalogue.store.remove_unnamed",
+]
 # Named after the database, so that installations can share a Redis.
 JOB_QUEUE = f"tagseed:{DATABASES['default']['NAME']}"
 RQ_QUEUES = {

@@ -71,6 +71,7 @@ def save_texts(study: Study) -> None:
     # As browsers send it, an unchanged text would pass for a new version.
     study.consent = study.consent.replace("\r\n", "\n")
     study.save(update_fields=TEXT_FIELDS)
+    study.note_attention()
     record_consent(study)
 
 
@@ -93,6 +94,7 @@ def _set_conditions(study: Study, strategies: Iterable[str]) -> None:
 @transaction.atomic
 def set_questions(study: Study, questions: Iterable[str]) -> None:
     _require_draft(study)
+    study.note_attention()
     study.questions.all().delete()
     Question.objects.bulk_create(
         Question(study=study, position=position, text=text)
@@ -109,6 +111,7 @@ def change_protocol(study: Study, protocol: Protocol, strategies: Iterable[str])
             raise InputError("People are assigned, so the conditions are fixed. Clone the study.")
         _set_conditions(study, strategies)
     Study.objects.filter(pk=study.pk).update(settings=asdict(protocol))
+    study.note_attention()
     _drop_seed_sets(study)
 
 
@@ -175,6 +178,7 @@ def open_study(study: Study) -> None:
     study.opened_at, study.opens_at = current.opened_at or now, None
     study.closes_at = current.closes_at if current.closes_at and current.closes_at > now else None
     study.save(update_fields=["state", "opened_at", "closed_at", "opens_at", "closes_at"])
+    study.note_attention()
     arms.note_who_can_enter(current)
     retention.schedule_erasure(study)
 

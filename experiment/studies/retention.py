@@ -38,6 +38,7 @@ def set_retention(study: Study, days: int) -> None:
     if current.erases_at and current.erases_at <= timezone.now():
         raise InputError("That time has passed. Give more days, or choose Erase now.")
     study.save(update_fields=["retention_days"])
+    study.note_attention()
     schedule_erasure(current)
 
 
@@ -80,7 +81,7 @@ def erase(study: Study, progress: Progress = silent) -> None:
             return
         if obstacle := obstacle_to_erasing(study):
             raise InputError(obstacle)
-        _erase_mentions(study, set(study.participants.values_list("email", flat=True)))
+        erase_mentions(study)
     ids = list(study.participants.values_list("pk", flat=True))
     for start in range(0, len(ids), _PEOPLE_AT_ONCE):
         progress(start / len(ids), "Erasing addresses")
@@ -122,7 +123,7 @@ def _masked(text: str) -> str:
     return _LINK_OR_RECRUIT_ID.sub(REMOVED, _ADDRESS.sub(REMOVED, text))
 
 
-def _erase_mentions(study: Study, addresses: set[str]) -> None:
+def erase_mentions(study: Study) -> None:
     """Wherever a researcher, a file's name or a server may have quoted someone."""
     for wave in study.waves.all():
         wave.source, wave.notes = _masked(wave.source)[:300], [*map(_masked, wave.notes)]
@@ -135,6 +136,7 @@ def _erase_mentions(study: Study, addresses: set[str]) -> None:
     jobs = Job.objects.filter(scope=study.subject)
     jobs.exclude(state__in=Job.UNFINISHED).delete()
     jobs.update(step="")
+    addresses = set(study.participants.values_list("email", flat=True))
     for entry in LogEntry.objects.all():
         said = f"{entry.object_repr} {entry.change_message}".lower()
         if any(found.strip("'") in addresses for found in _ADDRESS.findall(said)):

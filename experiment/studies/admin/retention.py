@@ -5,7 +5,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from experiment.studies import retention
+from experiment.studies import abandonment, retention
 from experiment.studies.models import Study
 from experiment.workbench.pages import page_url, problems_on, render_page, submitted
 
@@ -38,6 +38,7 @@ def retention_page(request: HttpRequest, study: Study) -> HttpResponse:
         study,
         tab="retention",
         form=form,
+        abandoned_at=abandonment.abandoned_at(study),
         obstacle=retention.obstacle_to_erasing(study),
         stopped=study.erases_at and not retention.is_scheduled(study),
     )

@@ -127,6 +127,7 @@ class Migration(migrations.Migration):
                 ),
                 ("opened_at", models.DateTimeField(blank=True, null=True)),
                 ("closed_at", models.DateTimeField(blank=True, null=True)),
+                ("attended_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("retention_days", models.PositiveSmallIntegerField(default=90)),
                 ("erased_at", models.DateTimeField(blank=True, null=True)),
                 ("published_at", models.DateTimeField(blank=True, null=True)),

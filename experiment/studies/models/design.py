@@ -71,6 +71,8 @@ class Study(Named):
     created_at = models.DateTimeField("created", default=timezone.now)
     opened_at = models.DateTimeField(null=True, blank=True)
     closed_at = models.DateTimeField(null=True, blank=True)
+    # When a researcher last opened it, or changed its design, texts or retention.
+    attended_at = models.DateTimeField(default=timezone.now)
     retention_days = models.PositiveSmallIntegerField(default=90)  # of addresses, after closing
     erased_at = models.DateTimeField(null=True, blank=True)
 
@@ -101,6 +103,11 @@ class Study(Named):
         return self.state == self.State.OPEN and not overdue
 
     @property
+    def may_send(self) -> bool:
+        """Whether its mail can go, now or when it opens."""
+        return self.is_open or self.is_draft or self.opens_at is not None
+
+    @property
     def erases_at(self) -> datetime | None:
         """When its addresses are due to go. A planned reopening puts that off."""
         if self.erased_at or self.simulated or not self.closed_at:
@@ -129,6 +136,10 @@ class Study(Named):
     def share_with(self, researchers: Iterable[Any]) -> None:
         super().share_with(researchers)
         self.dataset.researchers.add(*researchers)
+
+    def note_attention(self) -> None:
+        self.attended_at = timezone.now()
+        self.save(update_fields=["attended_at"])
 
     def locked(self) -> "Study":
         """The row as it is now, held against other changes until the transaction ends."""

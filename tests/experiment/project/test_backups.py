@@ -26,6 +26,7 @@ from experiment.project.backups.making import back_up
 from experiment.project.backups.restoring import restore
 from experiment.storage import secret_key
 from experiment.storage.files import storage, stored_names
+from experiment.studies import lifecycle
 from experiment.studies.models import Study
 from experiment.workbench.pages import page_url
 from seeding.errors import InputError
@@ -162,11 +163,13 @@ def test_mail_first_set_up_after_the_backup_asks_for_confirmation(
     back_up(path)
     control.send_now(control.campaigns_of(study)[0])
 
-    assert restore(path, overwrite=True)["paused_campaigns"] == 4
+    assert restore(path, overwrite=True)["paused_campaigns"] == 6
+    assert [one["problem"] for one in status.mail_health(closed.locked()).values()] == ["", ""]
+    lifecycle.open_study(closed)
 
     with pytest.raises(CommandError, match="restore from a backup"):
         command("invite", "study")
-    for held in (study, draft):
+    for held in (study, draft, closed):
         mail = page_url(held, "mail")
         admin_client.post(mail, {"campaign": 0, "send": ""})  # from a page that was left open
         admin_client.post(mail, {"campaign": 2, "add": ""})
@@ -182,7 +185,6 @@ def test_mail_first_set_up_after_the_backup_asks_for_confirmation(
     went, did_not = (control.campaigns_of(held)[0] for held in (study, draft))
     assert (status.totals(went)["uncertain"], recipients.audience(went)) == (5, 0)
     assert status.health(did_not)["state"] == "not sent"
-    assert not closed.campaigns.exists()
 
 
 def test_writers_carry_on_and_the_backup_is_of_one_moment(path, monkeypatch):

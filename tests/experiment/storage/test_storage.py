@@ -4,14 +4,18 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.core.files.base import ContentFile
 from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
+from django.utils import timezone
 
 from experiment.catalogue import store
 from experiment.catalogue.models import Dataset
+from experiment.jobs.worker import do_chores
 from experiment.locks import lock
 from experiment.project import environment
 from experiment.storage import files, scratch, secret_key
@@ -74,6 +78,25 @@ def test_deleting_spares_what_another_is_about_to_name(either, transactional_db)
     store.delete_dataset(two)
     assert not files.stored_names()
     assert not store.folder_of(digest).exists()
+
+
+def test_a_snapshot_that_no_row_names_is_removed_after_a_day(either, db, monkeypatch):
+    def stored_after(days):
+        monkeypatch.setattr(timezone, "now", lambda: now + timedelta(days))
+        do_chores()
+        return {name.split("/")[1] for name in files.stored_names()}
+
+    now, migrations = timezone.now(), MigrationRecorder.Migration.objects
+    dataset = Dataset.objects.create(name="one", summary={})
+    named = store.add_judgements(dataset, judgements_of([("2", "noir", 1, 1)]), "kept").digest
+    with store.stored(snapshot.write_judgements, ANSWERS) as left:
+        pass
+
+    migrations.update(applied=now + timedelta(hours=1))  # a new database, in a used home
+    assert stored_after(2) == {named, left}
+    migrations.update(applied=now - timedelta(hours=1))
+    assert stored_after(0.9) == {named, left}
+    assert stored_after(2) == {named}
 
 
 def test_a_full_disk_leaves_nothing_half_written(move_to, transactional_db):

@@ -19,10 +19,11 @@ from experiment.campaigns import control, suppression
 from experiment.community.models import Site
 from experiment.jobs import queue
 from experiment.jobs.models import Job
-from experiment.jobs.worker import run_due
+from experiment.jobs.worker import do_chores, run_due
 from experiment.studies import lifecycle, publishing, retention, withdrawal
 from experiment.studies.enrolment import enrol
 from experiment.studies.models import Participant, Suppression
+from experiment.studies.schedule import schedule
 from experiment.workbench.pages import page_url
 from seeding.errors import InputError
 from seeding.readers.people import Person
@@ -35,6 +36,7 @@ ADDRESS, NAME, RECRUIT = "zelda@planted.example", "Zelda Qvorzhanik", "5f" * 12
 def pass_days(monkeypatch, days):
     before = timezone.now
     monkeypatch.setattr(timezone, "now", lambda: before() + timedelta(days))
+    do_chores()
     run_due()
 
 
@@ -177,3 +179,39 @@ def test_opening_again_stops_the_clock(closed, monkeypatch):
     pass_days(monkeypatch, 100)
 
     assert not closed.participants.filter(email="").exists()
+
+
+def test_an_unused_study_closes_after_a_year_and_is_then_erased(study, admin_client, monkeypatch):
+    def state_after(days):
+        pass_days(monkeypatch, days)
+        study.refresh_from_db()
+        return study.state
+
+    assert "it closes by itself" in admin_client.get(page_url(study, "retention")).text
+    tab = Tab(study.participants.first().link).submit()
+    assert state_after(300) == "open"
+    tab.submit()
+    assert (state_after(364), state_after(2)) == ("open", "closed")
+    lifecycle.open_study(study)
+    assert (state_after(364), state_after(2), state_after(89)) == ("open", "closed", "closed")
+    assert not study.participants.filter(email="").exists()
+
+    state_after(2)
+    assert not study.participants.exclude(email="").exists()
+
+
+def test_an_unused_draft_loses_its_people_unless_something_is_planned(make_study, monkeypatch):
+    left, edited, planned = (make_study(name=name, opened=False) for name in ("a", "b", "c"))
+    running = make_study(name="running")
+    far = timezone.now() + timedelta(500)
+    schedule(planned, far, None, "UTC")
+    control.plan(control.campaigns_of(running)[0], far, None)
+    pass_days(monkeypatch, 300)
+    lifecycle.save_texts(edited)
+    assert left.participants.exists()
+
+    pass_days(monkeypatch, 66)
+
+    assert [one.participants.count() for one in (left, edited, planned)] == [0, 5, 5]
+    assert left.locked().is_draft
+    assert running.locked().is_open

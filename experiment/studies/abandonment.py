@@ -1,0 +1,47 @@
+"""Studies that nobody closes, whose addresses would otherwise stay for ever."""
+
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from experiment.jobs.compacting import queue_compacting
+from experiment.studies import lifecycle, retention
+from experiment.studies.models import Participant, Study, Task
+
+LONGEST_IDLE = timedelta(days=365)
+
+
+def abandoned_at(study: Study) -> datetime | None:
+    """When it will count as abandoned, if nothing more happens in it."""
+    if study.simulated or study.state == Study.State.CLOSED or not study.participants.exists():
+        return None
+    signs = [study.attended_at, study.opens_at, study.closes_at]
+    for rows, times in (
+        (study.participants, ("enrolled_at", "started_at", "surveyed_at")),
+        (Task.objects.filter(participant__study=study), ("answered_at",)),
+        (study.campaigns, ("send_at", "worked_at")),
+    ):
+        signs += rows.aggregate(*map(Max, times)).values()
+    return max(filter(None, signs)) + LONGEST_IDLE
+
+
+def wind_up_abandoned() -> None:
+    long_ago = timezone.now() - LONGEST_IDLE
+    for study in Study.objects.filter(attended_at__lte=long_ago, closed_at=None):
+        _wind_up(study)
+
+
+@transaction.atomic
+def _wind_up(study: Study) -> None:
+    """Closing can be undone until the retention time is up. A draft has no answers to lose."""
+    study = study.locked()
+    if not (due := abandoned_at(study)) or due > timezone.now():
+        return
+    if study.is_draft:
+        retention.erase_mentions(study)
+        lifecycle.remove_everyone(study)
+        queue_compacting(Participant._meta.db_table)
+    else:
+        lifecycle.close_study(study)
