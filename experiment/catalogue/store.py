@@ -232,7 +232,8 @@ def remove_unnamed() -> None:
         return  # the one that it replaced may still be in use
     # Older files are another database's, as when DATABASE_URL is changed before a restore.
     begun = MigrationRecorder.Migration.objects.earliest("applied").applied
-    ours, spared = set(), set()
+    ours: set[str] = set()
+    spared: set[str] = set()
     for name, saved in storage.files_in("snapshots").items():
         (ours if begun < saved < settled else spared).add(name.split("/")[1])
     _delete_unused(ours - spared - set(Snapshot.objects.values_list("digest", flat=True)))

@@ -11,6 +11,7 @@ from experiment.studies import lifecycle, retention
 from experiment.studies.models import Participant, Study, Task
 
 LONGEST_IDLE = timedelta(days=365)
+_TIME_TO_ANSWER = timedelta(days=30)  # after the last automatic reminder
 
 
 def abandoned_at(study: Study) -> datetime | None:
@@ -23,8 +24,9 @@ def abandoned_at(study: Study) -> datetime | None:
         (Task.objects.filter(participant__study=study), ("answered_at",)),
         (study.campaigns, ("send_at", "worked_at")),
     ):
-        signs += rows.aggregate(*map(Max, times)).values()
-    return max(filter(None, signs)) + LONGEST_IDLE
+        signs += rows.aggregate(*(Max(time) for time in times)).values()
+    reminding = timedelta(study.campaigns.aggregate(days=Max("days_after", default=0))["days"])
+    return max(filter(None, signs)) + max(LONGEST_IDLE, reminding + _TIME_TO_ANSWER)
 
 
 def wind_up_abandoned() -> None:

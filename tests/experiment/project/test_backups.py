@@ -164,7 +164,8 @@ def test_mail_first_set_up_after_the_backup_asks_for_confirmation(
     control.send_now(control.campaigns_of(study)[0])
 
     assert restore(path, overwrite=True)["paused_campaigns"] == 6
-    assert [one["problem"] for one in status.mail_health(closed.locked()).values()] == ["", ""]
+    closed.refresh_from_db()
+    assert [one["problem"] for one in status.mail_health(closed).values()] == ["", ""]
     lifecycle.open_study(closed)
 
     with pytest.raises(CommandError, match="restore from a backup"):

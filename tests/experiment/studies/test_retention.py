@@ -22,7 +22,7 @@ from experiment.jobs.models import Job
 from experiment.jobs.worker import do_chores, run_due
 from experiment.studies import lifecycle, publishing, retention, withdrawal
 from experiment.studies.enrolment import enrol
-from experiment.studies.models import Participant, Suppression
+from experiment.studies.models import Participant, Study, Suppression
 from experiment.studies.schedule import schedule
 from experiment.workbench.pages import page_url
 from seeding.errors import InputError
@@ -181,6 +181,7 @@ def test_opening_again_stops_the_clock(closed, monkeypatch):
     assert not closed.participants.filter(email="").exists()
 
 
+@pytest.mark.django_db(transaction=True)
 def test_an_unused_study_closes_after_a_year_and_is_then_erased(study, admin_client, monkeypatch):
     def state_after(days):
         pass_days(monkeypatch, days)
@@ -200,9 +201,11 @@ def test_an_unused_study_closes_after_a_year_and_is_then_erased(study, admin_cli
     assert not study.participants.exclude(email="").exists()
 
 
+@pytest.mark.django_db(transaction=True)
 def test_an_unused_draft_loses_its_people_unless_something_is_planned(make_study, monkeypatch):
     left, edited, planned = (make_study(name=name, opened=False) for name in ("a", "b", "c"))
-    running = make_study(name="running")
+    running, reminding = make_study(name="running"), make_study(name="reminding")
+    control.plan(control.campaigns_of(reminding)[1], None, None, days_after=365)
     far = timezone.now() + timedelta(500)
     schedule(planned, far, None, "UTC")
     control.plan(control.campaigns_of(running)[0], far, None)
@@ -213,5 +216,4 @@ def test_an_unused_draft_loses_its_people_unless_something_is_planned(make_study
     pass_days(monkeypatch, 66)
 
     assert [one.participants.count() for one in (left, edited, planned)] == [0, 5, 5]
-    assert left.locked().is_draft
-    assert running.locked().is_open
+    assert Study.objects.filter(state="open").count() == 2
