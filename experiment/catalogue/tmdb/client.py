@@ -23,7 +23,7 @@ TIMEOUT_SECONDS = 10
 UNSTATED_WAIT_SECONDS = 10
 LONGEST_WAIT_SECONDS = 24 * 3600
 # TMDB's own codes, from the body of an error.
-_SUSPENDED, _INVALID_ID = (10, 31, 45), 44
+_SUSPENDED, _NO_SUCH_THING = (10, 31, 45), (6, 34, 44)
 _API_KEY = re.compile(r"[0-9a-fA-F]{32}")
 _READ_TOKEN = re.compile(r"eyJ[\w-]+\.[\w-]+\.[\w-]+", re.ASCII)
 
@@ -91,14 +91,15 @@ class Client:
                 answer = json.load(response)
         except HTTPError as error:
             code = _own_code(error)
-            if error.code == HTTPStatus.NOT_FOUND or code == _INVALID_ID:
+            # A proxy's 404 says nothing about the film, whose tile must not be emptied for it.
+            if code in _NO_SUCH_THING:
                 return {}
             raise self._meaning_of(error, code) from None
         except (OSError, HTTPException):
             raise Fault("TMDB could not be reached") from None
         except ValueError:
             answer = None
-        if not isinstance(answer, dict):
+        if not isinstance(answer, dict) or not answer or answer.get("success") is False:
             raise Fault("TMDB's answer could not be read")
         return answer
 
@@ -118,6 +119,8 @@ class Client:
         if error.code == HTTPStatus.TOO_MANY_REQUESTS or offline:
             self._throttled = Throttled(_seconds(error.headers.get("Retry-After", "")))
             return self._throttled
+        if error.code == HTTPStatus.NOT_FOUND and code is None:
+            return Fault("TMDB's API was not at its address, TAGSEED_TMDB_URL")
         return Fault(f"TMDB answered with error {error.code}")
 
 

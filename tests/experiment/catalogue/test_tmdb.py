@@ -107,7 +107,8 @@ def test_a_researcher_fills_tiles_and_the_key_shows_nowhere(admin_client, films,
         ("my pass\u00e9word", None, "neither an API key"),
         (KEY, (503, {}), "error 503, so the key was not checked"),
         (KEY, (429, {"Retry-After": "7"}), "Try again in 7 s"),
-        (KEY, (404, {}), "Ask the operator"),
+        (KEY, (404, {}), "not at its address"),
+        (KEY, (404, {}, {"status_code": 34}), "Ask the operator"),
     ],
 )
 def test_a_key_that_fails_its_check_is_not_kept(admin_client, films, tmdb, key, trouble, problem):
@@ -332,6 +333,18 @@ def test_an_id_that_tmdb_calls_invalid_holds_nothing_up(films, tmdb):
     tmdb.trouble["movie/2"] = (500, {}, {"success": False, "status_code": 44})
     assert not fill(films).unfinished
     assert item("alien").lookup == Item.Lookup.UNKNOWN
+
+
+@pytest.mark.parametrize(
+    "trouble", [(404, {}), (200, {}, {}), (200, {}, {"success": False, "status_code": 11})]
+)
+def test_an_answer_that_is_not_about_the_film_empties_no_tile(films, tmdb, trouble):
+    fill(films)
+    Item.objects.update(looked_up_at=F("looked_up_at") - keeping.RENEWABLE_AFTER)
+    tmdb.trouble["movie/3"] = trouble
+
+    assert fill(films).unfinished
+    assert (item("fargo").lookup, item("fargo").synopsis) == ("found", "What happens in Fargo.")
 
 
 def test_maintenance_is_waited_out_for_as_long_as_it_asks(films, tmdb):
