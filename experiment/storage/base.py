@@ -46,6 +46,10 @@ class FolderStorage(Storage, ABC):
     def check_private(self, name: str) -> None:
         """Refuse if strangers can read this file."""
 
+    def check_erases(self, name: str) -> None:
+        """Delete this file, and refuse if a copy is kept."""
+        self.delete(name)
+
     def read(self, name: str) -> bytes | None:
         try:
             with self.open(name) as file:

@@ -15,13 +15,15 @@ from botocore.exceptions import BotoCoreError, ClientError
 from django.conf import settings
 from django.core.files import File
 from django.utils._os import safe_join
-from s3transfer.exceptions import RetriesExceededError
+from s3transfer.exceptions import RetriesExceededError, S3DownloadFailedError
 from storages.backends.s3 import S3Storage
 
 from experiment.storage import scratch
 from experiment.storage.base import FolderStorage, StorageError, StorageOutage, on_disk
 
 UNUSED_SECONDS = 7 * 24 * 3600
+# S3 asks for another try after these too: a stalled upload (400), and writes that met (409).
+_PASSING_CODES = ("RequestTimeout", "OperationAborted", "ConditionalRequestConflict")
 
 
 class BucketStorage(S3Storage, FolderStorage):
@@ -117,12 +119,24 @@ class BucketStorage(S3Storage, FolderStorage):
         with self._explained():
             try:
                 stranger.load()
-            except ClientError:
+            except ClientError as error:
+                if _may_pass(error):  # a busy service has not refused the stranger
+                    raise
                 return
         raise StorageError(
             f"Anyone can read {self}, which would hold addresses and answers. "
             "Make the bucket private, or name another in STORAGE_URL."
         )
+
+    def check_erases(self, name: str) -> None:
+        with self._explained():
+            answer = self.bucket.Object(self._normalize_name(name)).delete()
+        # While versioning is suspended, the marker's id is "null" and it replaces the file.
+        if answer.get("DeleteMarker") and answer.get("VersionId") != "null":
+            raise StorageError(
+                f"{self} keeps versions of deleted files, so erased addresses and answers would "
+                "stay. Suspend its versioning, or name another bucket in STORAGE_URL."
+            )
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -133,20 +147,31 @@ class BucketStorage(S3Storage, FolderStorage):
             status = error.response["ResponseMetadata"]["HTTPStatusCode"]
             if code == "NoSuchBucket":
                 advice = "There is no such bucket. Create it, or correct STORAGE_URL."
-            elif status in (301, 400, 401, 403):
+            elif code == "RequestTimeTooSkewed":
+                advice = "This machine's clock is wrong. Set it, and try again."
+            elif status in (301, 400, 401, 403) and not _may_pass(error):
                 advice = (
                     "Check the bucket, key, secret and region in STORAGE_URL, and that the key "
                     "may list, read, write and delete."
                 )
             else:
                 advice = "Try again, and if this lasts, check the service."
-            kind = StorageOutage if status == 429 or status >= 500 else StorageError
+            kind = StorageOutage if _may_pass(error) else StorageError
             raise kind(f"The storage {self} answered {code}. {advice}") from error
+        except S3DownloadFailedError as error:
+            # Its parts are asked for on condition that it is the same file, or S3 answers 412.
+            raise StorageOutage(f"A file in {self} changed as it was read. Try again.") from error
         except (BotoCoreError, Boto3Error, RetriesExceededError) as error:
             raise StorageOutage(
                 f"Cannot reach the storage {self} ({type(error).__name__}). "
                 "Check that it is running, and the endpoint in STORAGE_URL."
             ) from error
+
+
+def _may_pass(error: ClientError) -> bool:
+    status = error.response["ResponseMetadata"]["HTTPStatusCode"]
+    code = error.response.get("Error", {}).get("Code")
+    return status in (408, 429) or status >= 500 or code in _PASSING_CODES
 
 
 def _keep_copy(draft: Path, folder: str) -> None:

@@ -42,7 +42,7 @@ def check() -> None:
     try:
         storage.check_private(name)
     finally:
-        storage.delete(name)
+        storage.check_erases(name)
 
 
 def keep_tidy() -> None:
