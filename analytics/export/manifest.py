@@ -67,6 +67,7 @@ def facts_of(study: Study, identifying: bool) -> dict[str, Any]:
             *(note for note, applies in cautions.items() if applies),
             *(caveat["note"] for caveat in study.provenance),
             *study.shortfalls,
+            *filter(None, [study.dataset.terms]),
         ],
     }
 

@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 
 from experiment.naming import Named
+from seeding.readers.terms import TERMS
 
 
 class Dataset(Named):
@@ -20,6 +21,10 @@ class Dataset(Named):
     class Meta:
         verbose_name = "data set"
         ordering = ("-id",)
+
+    @property
+    def terms(self) -> str:
+        return TERMS.get(self.layout, "")
 
     def imported_corpus(self) -> "Snapshot":
         return self.snapshots.filter(kind=Snapshot.Kind.CORPUS).earliest("id")
