@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analytics.lasting.confounding import suggestions_change
+from analytics.lasting.confounding import seeded_by_others, suggestions_change
 from analytics.lasting.reading import NOBODY, PARTICIPANT, Participants, read_events
 from experiment.catalogue import store
 from experiment.community import history
@@ -64,13 +64,14 @@ def measure(study: Study, today: date, progress: Progress) -> dict[str, Any]:
     shown = Task.objects.answered(study).values_list("tag", flat=True).distinct()
     from_studies = applications["tag"][applications["source"] == "study"].unique()
     touched = set(rulings.shown(map(tag_key, [*shown, *from_studies])))
+    sites = {study.dataset_id, dataset.pk}
+    reseeded = set(rulings.shown(seeded_by_others(sites, widest, study)))
     groups = {
-        "seeded": sorted(applied),
-        "unseeded": sorted(set(rulings.shown(candidates.folksonomy.keys)) - touched),
+        "seeded": sorted(set(applied) - reseeded),
+        "unseeded": sorted(set(rulings.shown(candidates.folksonomy.keys)) - touched - reseeded),
     }
     seeded, unseeded = groups.values()
     rng = np.random.default_rng(study.seed)
-    sites = {study.dataset_id, dataset.pk}
     changes = {one: what for one in all_windows if (what := suggestions_change(sites, one))}
     findings = lasting.lasting_effect(events, seeded, unseeded, all_windows, logged, rng, changes)
     compared = {finding["days"] for finding in findings if finding["matched"]}
@@ -108,6 +109,7 @@ def measure(study: Study, today: date, progress: Progress) -> dict[str, Any]:
         "today": str(today),
         "seed": study.seed,
         "tags": {name: len(tags) for name, tags in groups.items()},
+        "reseeded": len(reseeded.intersection(applied)),
         "participants_left_out": len(participants.found),
         "events": int(everything.sum()),
         "anonymous_events": int(everything[own_accord["member"] == NOBODY].sum()),

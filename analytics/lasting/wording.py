@@ -72,7 +72,13 @@ def shortfalls(result: Result) -> list[str]:
     for kind in MEASURES:
         for reason in _lacking(result, kind):
             lacking[reason].append(kind)
-    return by_reason(lacking)
+    sentences = by_reason(lacking)
+    if reseeded := result.get("reseeded"):
+        sentences.append(
+            f"Left out: {counted(reseeded, 'tag')} of this study that a trial or another study "
+            "also seeded in the period compared."
+        )
+    return sentences
 
 
 def by_reason(lacking: dict[str, list[str]]) -> list[str]:

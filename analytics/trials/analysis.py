@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from analytics.lasting.confounding import suggestions_change
+from analytics.lasting.confounding import seeded_by_others, suggestions_change
 from analytics.trials import gains
 from experiment.catalogue import store
 from experiment.community import activity, history
@@ -100,19 +100,31 @@ def _lasting(
         crowds["others"] = events[~events["member"].isin(answerers)]
     found = []
     for windows, kinds in complete.items():
+        reseeded = seeded_by_others([trial.dataset_id], windows, trial)
+        # Whole pairs go, so that those left are still randomised.
+        units = [unit for unit in zip(*keys, strict=True) if reseeded.isdisjoint(unit)]
+        if not units:
+            found += [
+                {"among": "everyone", "days": windows.days, "kind": kind, "reseeded": len(keys[0])}
+                | asdict(persistence.Contrast((0, 0), (0, 0), (0, 0), (None, None)))
+                for kind in kinds
+            ]
+            continue
+        seeded, others = [unit[0] for unit in units], set(vocabulary) - reseeded
         controls = (
-            keys[1]
+            [unit[1] for unit in units]
             if trial.randomised
-            else _matches(trial, events, keys[0], vocabulary, windows, rng)
+            else _matches(trial, events, seeded, sorted(others), windows, rng)
         )
         # Randomised arms meet a change alike. Matched tags need not.
         change = "" if trial.randomised else suggestions_change([trial.dataset_id], windows)
         withheld = UNTESTED | {"suggestions_change": change} if change else {}
+        withheld |= {"reseeded": len(keys[0]) - len(units)}
         for among, crowd in crowds.items():
             for kind in kinds:
                 own = crowd[crowd["kind"] == kind]
                 treated, control = (
-                    persistence.count_in(own, side, windows) for side in (keys[0], controls)
+                    persistence.count_in(own, side, windows) for side in (seeded, controls)
                 )
                 each = len(control) // len(treated)
                 contrast = persistence.contrast(

@@ -1,6 +1,7 @@
 """A trial's stored results as tables. One with too little data has a sentence in its place."""
 
 from analytics.tables import P_VALUE, TEXT, Result, Sheet, share
+from seeding.phrases import counted
 
 ARMS = ("Seeded", "Control")
 _BITS = "+.5f"
@@ -170,7 +171,10 @@ def _lack(row: Result) -> str:
         return f"Needs windows with the same suggestions: {change}."
     lacking = {"tag": row["units_missing"], "event": row["events_missing"]}
     needs = [f"{n} more {noun}" + "s" * (n > 1) for noun, n in lacking.items() if n]
-    return f"Needs {' and '.join(needs)}." if needs else ""
+    sentences = [f"Needs {' and '.join(needs)}."] if needs else []
+    if n := row.get("reseeded"):
+        sentences.append(f"Without {counted(n, 'tag')} that a study or another trial also seeded.")
+    return " ".join(sentences)
 
 
 def _tags(result: Result) -> Sheet:

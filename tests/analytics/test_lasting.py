@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from analytics.models import LastingEffect
 from experiment.catalogue.logs import add_log
-from experiment.community.models import Activity, Member, Showing, Site
+from experiment.community.models import Activity, Member, Showing, Site, Trial
 from experiment.community.tagging import apply_tags
 from experiment.jobs.worker import run_due
 from experiment.studies import lifecycle, publishing, withdrawal
@@ -147,6 +147,22 @@ def test_windows_with_the_same_suggestions_are_still_compared(command, past):
     assert finding(result, "click")["matched"]["effect"] == pytest.approx(0)
     assert finding(result, "click", 14)["matched"]["effect"] is None
     assert "No effect is given for windows of 14 days" in result["summary"][-1]
+
+
+@pytest.mark.parametrize("tried", [1, 6])
+def test_tags_that_a_trial_also_seeded_are_in_neither_group(command, past, tried):
+    publish(past)
+    log(past, visits(past))
+    alone = command("persistence", "study", "--json")["tags"]
+    other = next(key for key in sample().folksonomy.keys if key not in seeded_in(past))
+    trial = Trial.objects.create(dataset=past.dataset, seed=0, started_at=PUBLISHED)
+    for key in (*seeded_in(past)[:tried], other):
+        trial.tags.create(key=key, place=0, seeded=True, ideal=1, ideal_current=0)
+
+    result = command("persistence", "study", "--json")
+
+    assert result["tags"] == {"seeded": 6 - tried, "unseeded": alone["unseeded"] - 1}
+    assert f"Left out: {tried} tag" in " ".join(result["notes"])
 
 
 def test_scores_are_worked_out_again_with_the_published_applications(command, past):

@@ -10,7 +10,7 @@ from analytics.trials.gains import paired_tests
 from analytics.trials.sheets import trial_sheets
 from experiment.community import activity
 from experiment.community.freezing import freeze
-from experiment.community.models import Showing, Trial
+from experiment.community.models import Application, Showing, Trial
 from experiment.community.tagging import apply_tags
 from experiment.community.trials import answering, control
 from experiment.workbench.pages import page_url
@@ -110,6 +110,13 @@ def test_a_lasting_rise_is_found_only_in_unprompted_use(site, randomised):
     assert sheet.rows[1][-1] == "Needs 20 more events."
     assert "application" not in found
     assert "views: for windows of 14 days, the log needs 7 more days before" in sheet.note
+
+    for published, left in ((sorted(seeded)[:1], 7), (seeded, 0)):
+        apply_tags(site.pk, [("guest", "1", key, now - timedelta(9)) for key in published], "study")
+        again = analyse(trial, now)
+        assert again["lasting"][0]["after"][0] == 60 * left
+        assert f"Without {8 - left} tag" in trial_sheets(again)["lasting"].rows[0][-1]
+    Application.objects.filter(source="study").delete()
 
     Showing.objects.create(
         dataset_id=site.pk, split="mp-r", place=1, tags_before=0, shown_at=now - timedelta(5)
