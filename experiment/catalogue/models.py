@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 
 from experiment.naming import Named
+from experiment.statements import marks, select
 from seeding.readers.terms import TERMS
 
 
@@ -85,11 +86,9 @@ class WordNet(models.Model):
 
 class ItemManager(models.Manager["Item"]):
     def by_id(self, dataset: int, ids: Iterable[str]) -> dict[str, "Item"]:
-        # Plain SQL, as every tile page asks, and building a query costs more than running it.
         wanted = list(ids) or [""]
-        among = ", ".join(["%s"] * len(wanted))
-        query = f"SELECT * FROM catalogue_item WHERE dataset_id = %s AND external_id IN ({among})"
-        return {one.external_id: one for one in self.raw(query, [dataset, *wanted])}
+        where = f"dataset_id = %s AND external_id IN ({marks(len(wanted))})"
+        return {one.external_id: one for one in select(Item, where, dataset, *wanted)}
 
 
 class Item(models.Model):

@@ -4,16 +4,16 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from hashlib import sha256
 
-from django.db import connection
 from django.db.models import Q
 
 from experiment.catalogue.models import Item
 from experiment.community.models import Decision, HiddenTag
+from experiment.statements import fetch
 from seeding.gardening.fates import tag_fates, weeded_items
 from seeding.gardening.proposals import Action, Change
 from seeding.phrases import counted
 
-# Plain SQL, as nearly every page asks. The last row tells whether the decisions have changed.
+# The last row tells whether the decisions have changed.
 _STATE = f"""
     SELECT key, NULL, NULL FROM {HiddenTag._meta.db_table} WHERE dataset_id = %s UNION ALL
     SELECT CAST(MAX(decided_at) AS TEXT), COUNT(*), MAX(id) FROM {Decision._meta.db_table}
@@ -83,9 +83,7 @@ class Rulings:
 
 def rulings_of(dataset_id: int) -> Rulings:
     """One query, and a second in each process after a change."""
-    with connection.cursor() as cursor:
-        cursor.execute(_STATE, [dataset_id, dataset_id, True])
-        rows = cursor.fetchall()
+    rows = fetch(_STATE, dataset_id, dataset_id, True)
     hidden = frozenset(key for key, count, _ in rows if count is None)
     return _read(dataset_id, hidden, *next(row for row in rows if row[1] is not None))
 

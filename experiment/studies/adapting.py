@@ -1,12 +1,27 @@
 """The state of a live adaptive arm. Callers hold the arm's lock."""
 
+import json
 from collections import Counter
 from collections.abc import Mapping
+from functools import lru_cache
 
+from experiment.statements import fetch, update
 from experiment.studies.models import Condition, Lead, Participant
 from seeding import adaptive
 from seeding.adaptive import Prospect
 from seeding.protocol import Protocol
+
+_BEST_UNSEEN = """
+    SELECT tag FROM studies_lead
+    WHERE condition_id = %s AND promise IS NOT NULL
+        AND tag NOT IN (SELECT tag FROM studies_task WHERE participant_id = %s)
+    ORDER BY promise DESC, id LIMIT %s
+"""
+_STATE = """
+    SELECT lead.prospect, arm.added
+    FROM studies_lead lead JOIN studies_condition arm ON arm.id = lead.condition_id
+    WHERE arm.id = %s AND lead.tag = %s
+"""
 
 
 def new_lead(condition: Condition, tag: str, prospect: Prospect, protocol: Protocol) -> Lead:
@@ -17,11 +32,9 @@ def new_lead(condition: Condition, tag: str, prospect: Prospect, protocol: Proto
 def next_tag(participant: Participant, position: int) -> str:
     """Blank if no tag is left for this person."""
     pages_left = len(participant.plan) - position + 1
-    leads = Lead.objects.filter(condition=participant.condition_id, promise__isnull=False)
-    unseen = leads.exclude(tag__in=participant.tasks.values("tag")).order_by("-promise", "id")
-    best = list(unseen.values_list("tag", flat=True)[:pages_left])
+    best = fetch(_BEST_UNSEEN, participant.condition_id, participant.pk, pages_left)
     rng = participant.study.rng("adaptive", participant.number, position)
-    return adaptive.pick(best, pages_left, rng) if best else ""
+    return adaptive.pick(best, pages_left, rng)[0] if best else ""
 
 
 def prospect_of(condition: int, tag: str) -> Prospect:
@@ -43,12 +56,16 @@ def learn(
     prospect, added = _state(condition, tag)
     added += change
     now = adaptive.outlook(prospect, applied, added, participant.study.protocol)
-    Condition.objects.filter(pk=condition).update(added=added)
-    lead = Lead.objects.filter(condition=condition, tag=tag)
-    lead.update(promise=now.promise if now.items else None)
+    update(Condition, "id = %s", condition, added=added)
+    promise = now.promise if now.items else None
+    update(Lead, "condition_id = %s AND tag = %s", condition, tag, promise=promise)
 
 
 def _state(condition: int, tag: str) -> tuple[Prospect, Counter[str]]:
-    lead = Lead.objects.filter(condition=condition, tag=tag)
-    prospect, added = lead.values_list("prospect", "condition__added")[0]
-    return Prospect(**prospect), Counter(added)
+    [(prospect, added)] = fetch(_STATE, condition, tag)
+    return _parsed(prospect), Counter(json.loads(added))
+
+
+@lru_cache(maxsize=256)
+def _parsed(prospect: str) -> Prospect:
+    return Prospect(**json.loads(prospect))
