@@ -14,7 +14,7 @@ from django.db.models import Field, Model
 Row = TypeVar("Row", bound=Model)
 
 
-def fetch(sql: str, *values: object) -> list[tuple[Any, ...]]:
+def fetch(sql: str, *values: Any) -> list[tuple[Any, ...]]:
     """The rows as the driver gives them: JSON is still text."""
     connection = connections[DEFAULT_DB_ALIAS]
     adapt = connection.ops.adapt_datetimefield_value
@@ -23,7 +23,7 @@ def fetch(sql: str, *values: object) -> list[tuple[Any, ...]]:
         return cursor.fetchall()
 
 
-def select(model: type[Row], where: str, *values: object) -> list[Row]:
+def select(model: type[Row], where: str, *values: Any) -> list[Row]:
     connection = connections[DEFAULT_DB_ALIAS]
     start, names, converters = _reading(model)
     rows = [list(row) for row in fetch(f"{start} WHERE {where}", *values)]
@@ -34,7 +34,7 @@ def select(model: type[Row], where: str, *values: object) -> list[Row]:
     return [model.from_db(DEFAULT_DB_ALIAS, names, row) for row in rows]
 
 
-def update(model: type[Model], where: str, *values: object, **changes: object) -> int:
+def update(model: type[Model], where: str, *values: Any, **changes: object) -> int:
     """How many rows it changed."""
     connection = connections[DEFAULT_DB_ALIAS]
     fields = [_fields(model)[name] for name in changes]
