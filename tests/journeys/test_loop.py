@@ -106,8 +106,7 @@ def test_the_loop(tagseed, new_page):
     follow(admin, "Lasting effect")
     press(admin, "Publish")
     expect(admin.get_by_role("button", name="Unpublish")).to_be_visible()
-    bystander.reload()
-    expect(seeded).to_be_visible()
+    wait_for(lambda: bystander.reload() and seeded.count())  # a job adds the applications
 
     seeded.click()  # too soon after publication to count
     pass_days(tagseed, 4, clicks=3)
