@@ -1,5 +1,7 @@
 """The `tagseed` program."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -46,6 +48,10 @@ def main() -> None:
         print(USAGE, end="")
         return
 
+    # Searching the libraries' objects for garbage, as they load and at exit, is a fifth of a
+    # small command's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     os.environ["DJANGO_SETTINGS_MODULE"] = "experiment.project.settings"
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line

@@ -30,7 +30,7 @@ TIME_ZONE = "UTC"
 
 INSTALLED_APPS = [
     "unfold",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # urls.py loads its pages, so commands need not
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

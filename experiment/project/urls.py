@@ -4,6 +4,8 @@ from django.views.generic import RedirectView, TemplateView
 
 from experiment.project import views
 
+admin.autodiscover()
+
 _PHOTO = r"^photos/(?P<dataset>[0-9]{1,9})/(?P<key>[0-9a-f]{24})/(?P<size>small|large)\.jpg$"
 
 urlpatterns = [
