@@ -56,6 +56,13 @@ def is_scheduled(study: Study) -> bool:
     return bool(job and job.unfinished)
 
 
+def reschedule_overdue() -> None:
+    """People were promised the date, so a cancelled or failed job does not end the matter."""
+    for study in Study.objects.filter(erased_at=None).exclude(closed_at=None):
+        if study.erases_at and study.erases_at <= timezone.now() and not is_scheduled(study):
+            schedule_erasure(study)
+
+
 def erase_on_time(*, study: int, progress: Progress) -> str:
     found = Study.of_job(study)
     if found.erases_at and found.erases_at > timezone.now():

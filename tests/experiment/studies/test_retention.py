@@ -174,6 +174,18 @@ def test_the_time_is_told_beforehand_and_can_only_shrink_after_consent(admin_cli
         lifecycle.open_study(study)
 
 
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("state", ["cancelled", "failed"])
+def test_closing_and_erasure_outlast_their_jobs(study, monkeypatch, state):
+    schedule(study, None, timezone.now() + timedelta(1), "UTC")
+    for days in (2, 89, 2):
+        assert not study.participants.filter(email="").exists()
+        Job.objects.filter(state="queued").update(state=state)
+        pass_days(monkeypatch, days)
+
+    assert not study.participants.exclude(email="").exists()
+
+
 def test_opening_again_stops_the_clock(closed, monkeypatch):
     lifecycle.open_study(closed)
     pass_days(monkeypatch, 100)
