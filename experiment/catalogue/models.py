@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from experiment.naming import Named
 from experiment.statements import marks, select
-from seeding.readers.terms import TERMS
+from seeding.readers.terms import CREDITS, TERMS
 
 
 class Dataset(Named):
@@ -26,6 +26,10 @@ class Dataset(Named):
     @property
     def terms(self) -> str:
         return TERMS.get(self.layout, "")
+
+    @property
+    def credit(self) -> str:
+        return CREDITS.get(self.layout, "")
 
     def imported_corpus(self) -> "Snapshot":
         return self.snapshots.filter(kind=Snapshot.Kind.CORPUS).earliest("id")
@@ -68,6 +72,19 @@ class Snapshot(models.Model):
     def beside(self, *kinds: str) -> "models.QuerySet[Snapshot]":
         """The same data set's snapshots of these kinds."""
         return Snapshot.objects.filter(dataset=self.dataset_id, kind__in=kinds)
+
+
+class Deposit(models.Model):
+    """Arrays that this database put in the storage, which another may share after a restore."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    begun_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.digest[:12]
 
 
 class WordNet(models.Model):

@@ -11,13 +11,12 @@ import numpy as np
 import pandas as pd
 from django.conf import settings
 from django.db import transaction
-from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import ProtectedError, RestrictedError
 from django.utils import timezone
 
 from experiment import locks
 from experiment.catalogue import photo_files
-from experiment.catalogue.models import Dataset, Snapshot, WordNet
+from experiment.catalogue.models import Dataset, Deposit, Snapshot, WordNet
 from experiment.catalogue.relevance_inputs import relevance_inputs, study_answers
 from experiment.storage import scratch
 from experiment.storage.base import StorageError
@@ -41,6 +40,7 @@ if TYPE_CHECKING:
 
 WITHOUT_ENCODER = "/no encoder"
 SETTLED_AFTER = timedelta(days=1)
+_LONGEST_SAVE = timedelta(hours=1)
 
 
 def folder_of(digest: str) -> Path:
@@ -65,6 +65,7 @@ def stored(write: Callable[..., str], *content: Any) -> Iterator[str]:
         digest = write(*content, draft)
         try:
             with locks.lock(_lock_name(digest)):
+                Deposit.objects.update_or_create(pk=digest, defaults={"begun_at": timezone.now()})
                 storage.save_folder(_name(digest), draft / digest)
                 yield digest
         except InputError:
@@ -230,13 +231,12 @@ def remove_unnamed() -> None:
     settled = timezone.now() - SETTLED_AFTER
     if WordNet.objects.filter(installed_at__gt=settled).exists():
         return  # the one that it replaced may still be in use
-    # Older files are another database's, as when DATABASE_URL is changed before a restore.
-    begun = MigrationRecorder.Migration.objects.earliest("applied").applied
-    ours: set[str] = set()
-    spared: set[str] = set()
-    for name, saved in storage.files_in("snapshots").items():
-        (ours if begun < saved < settled else spared).add(name.split("/")[1])
-    _delete_unused(ours - spared - set(Snapshot.objects.values_list("digest", flat=True)))
+    # Only our own: what this database has never heard of may be all that another one has.
+    unnamed = Deposit.objects.exclude(digest__in=Snapshot.objects.values("digest"))
+    for left in unnamed.filter(begun_at__lt=settled):
+        times = storage.files_in(_name(left.digest)).values()
+        if all(saved < left.begun_at + _LONGEST_SAVE for saved in times):  # or saved again since
+            _delete_unused({left.digest})
 
 
 def _delete_unused(digests: set[str]) -> None:
@@ -247,6 +247,7 @@ def _delete_unused(digests: set[str]) -> None:
             naming = Snapshot.objects.filter(digest=digest), WordNet.objects.filter(digest=digest)
             if held and not any(rows.exists() for rows in naming):
                 storage.delete_folder(_name(digest))
+                Deposit.objects.filter(digest=digest).delete()
 
 
 def _name(digest: str) -> str:

@@ -37,6 +37,7 @@ def create_study(
         dataset=dataset,
         corpus=dataset.latest_corpus(),
         noun=dataset.noun,
+        credit=dataset.credit,
         # Every value, so that a later change of a default leaves this study as it was.
         settings=asdict(protocol or Protocol()),
         seed=new_seed() if seed is None else seed,

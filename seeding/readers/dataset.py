@@ -124,7 +124,7 @@ def read_dataset(
     corpus = Corpus(folksonomy, items, noun, genome, totals, judgements=judged, follows=graph)
     # Notes name files, and a file's name need not be UTF-8.
     notes = list(dict.fromkeys(map(storable, intake.notes)))
-    return Reading(corpus, layout.name, +intake.skipped, notes, events)
+    return Reading(corpus, contents.release or layout.name, +intake.skipped, notes, events)
 
 
 def _never_back(progress: Progress) -> Progress:

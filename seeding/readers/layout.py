@@ -15,6 +15,7 @@ class Contents:
     log: pd.DataFrame  # as `build_folksonomy` takes it
     details: pd.DataFrame | None  # as `read_details` gives them
     noun: str | None = None  # where the log tells and the layout does not
+    release: str | None = None  # likewise: its name among the terms
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from seeding.readers.intake import Intake, first_few
 from seeding.readers.layout import Contents, Layout
 from seeding.readers.source import Source, table_names
 from seeding.readers.tables import Table, read_table
+from seeding.readers.terms import TAGMAPS
 from seeding.readers.times import times
 
 APPLICATIONS = Schema(
@@ -122,10 +123,14 @@ def noun_of_log(header: Header) -> str | None:
     of_movies = item in MOVIE_HEADERS.split() or header.separator == "::"
     if of_movies:
         return "movie"
-    if {"originid", "guid"} <= set(map(header_key, header.cells)):  # TagMaps' Flickr tables
+    if _is_tagmaps(header):
         return "photo"
     named = (noun for start, noun in NOUNS.items() if item.startswith(start))
     return next(named, "post" if "text" in header.positions and item in ("id", "idstr") else None)
+
+
+def _is_tagmaps(header: Header) -> bool:
+    return {"originid", "guid"} <= set(map(header_key, header.cells))
 
 
 def _log(source: Source) -> Path:
@@ -157,7 +162,8 @@ def _read(source: Source, intake: Intake) -> Contents:
             )
     details = None if _only_log(source) else find_details(source, intake.part(0.8, 1))
     log = tag_log(table)
-    return Contents(log, _with_texts(details, table, log), noun_of_log(table.header))
+    release = TAGMAPS if _is_tagmaps(table.header) else None
+    return Contents(log, _with_texts(details, table, log), noun_of_log(table.header), release)
 
 
 PLAIN = Layout("Plain tables", _recognises, _read, tuple(table_names("ratings")), plain_log=_log)

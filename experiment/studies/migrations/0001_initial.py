@@ -83,6 +83,7 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=100, unique=True)),
                 ("noun", models.CharField(max_length=40)),
+                ("credit", models.TextField(blank=True)),
                 (
                     "seed",
                     models.PositiveIntegerField(default=experiment.studies.models.design.new_seed),

@@ -38,6 +38,7 @@ class Study(Named):
     # Set once the seed sets are chosen, since it may have to be estimated first.
     genome = models.ForeignKey(Snapshot, models.PROTECT, null=True, blank=True, related_name="+")
     noun = models.CharField(max_length=40)
+    credit = models.TextField(blank=True)  # the data set's, here so that no page has to fetch it
     seed = models.PositiveIntegerField(default=new_seed)
     settings = models.JSONField(default=dict)  # every field of the protocol
     simulated = models.BooleanField(default=False)

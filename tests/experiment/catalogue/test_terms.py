@@ -1,11 +1,15 @@
+from django.urls import reverse
+
 from analytics.export.manifest import facts_of
+from experiment.community.models import Site
 from experiment.workbench.pages import page_url
-from seeding.readers.dataset import LAYOUTS
-from seeding.readers.terms import TERMS
+from seeding.readers.dataset import LAYOUTS, read_dataset
+from seeding.readers.terms import CREDITS, TAGMAPS, TERMS
+from tests.volunteer import Tab
 
 
 def test_terms_belong_to_layouts_that_exist():
-    assert TERMS.keys() <= {layout.name for layout in LAYOUTS}
+    assert CREDITS.keys() == TERMS.keys() <= {TAGMAPS, *(layout.name for layout in LAYOUTS)}
 
 
 def test_a_releases_terms_are_on_its_page_and_in_exports(admin_client, study):
@@ -18,3 +22,19 @@ def test_a_releases_terms_are_on_its_page_and_in_exports(admin_client, study):
     study.dataset.layout = "MovieLens"
     study.dataset.save()
     assert shown() == [True, True]
+
+
+def test_public_pages_credit_the_source(client, dataset, make_study):
+    dataset.layout = "Stack Exchange"
+    dataset.save()
+    Site.objects.create(dataset=dataset, slug="posts", title="Posts", enabled=True)
+    tab = Tab(make_study(1, ["hybrid"]).participants.get().link)
+
+    pages = [tab.html, tab.submit().html, client.get(reverse("site_home", args=["posts"])).text]
+    assert 'name="ticks-1"' in pages[1]
+    assert all("(CC BY-SA)" in page.partition("<footer>")[2] for page in pages)
+
+
+def test_flickr_tables_are_told_from_other_plain_ones(tmp_path):
+    (path := tmp_path / "photos.csv").write_text("origin_id,guid,user_guid,tags\n2,p1,ann,elbe\n")
+    assert read_dataset(path).layout == TAGMAPS

@@ -10,11 +10,10 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.core.files.base import ContentFile
 from django.db import connection
-from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from experiment.catalogue import store
-from experiment.catalogue.models import Dataset
+from experiment.catalogue.models import Dataset, Deposit
 from experiment.jobs.worker import do_chores
 from experiment.locks import lock
 from experiment.project import environment
@@ -86,17 +85,24 @@ def test_a_snapshot_that_no_row_names_is_removed_after_a_day(either, db, monkeyp
         do_chores()
         return {name.split("/")[1] for name in files.stored_names()}
 
-    now, migrations = timezone.now(), MigrationRecorder.Migration.objects
+    now = timezone.now()
     dataset = Dataset.objects.create(name="one", summary={})
     named = store.add_judgements(dataset, judgements_of([("2", "noir", 1, 1)]), "kept").digest
     with store.stored(snapshot.write_judgements, ANSWERS) as left:
         pass
 
-    migrations.update(applied=now + timedelta(hours=1))  # a new database, in a used home
-    assert stored_after(2) == {named, left}
-    migrations.update(applied=now - timedelta(hours=1))
     assert stored_after(0.9) == {named, left}
-    assert stored_after(2) == {named}
+
+    # Another database on this storage made it: alone, or long after we gave it up.
+    Deposit.objects.filter(digest=left).delete()
+    assert stored_after(2) == {named, left}
+    Deposit.objects.create(digest=left, begun_at=now - timedelta(hours=2))
+    assert stored_after(2) == {named, left}
+
+    with store.stored(snapshot.write_judgements, ANSWERS):
+        pass
+    assert (stored_after(2.9), stored_after(3.1)) == ({named, left}, {named})
+    assert Deposit.objects.get().digest == named
 
 
 def test_a_full_disk_leaves_nothing_half_written(move_to, transactional_db):
