@@ -69,6 +69,8 @@ USAGE_FLUSH_SECONDS = 5
 MAIL_JOBS = ["experiment.campaigns.jobs.send_mail", "experiment.accounts.passwords.mail_resets"]
 # Each worker calls these hourly.
 CHORES = [
+    "experiment.studies.schedule.close_overdue",
+    "experiment.studies.retention.reschedule_overdue",
     "experiment.studies.abandonment.wind_up_abandoned",
     "experiment.catalogue.store.remove_unnamed",
 ]

@@ -1,4 +1,4 @@
-"""Studies that nobody closes or erases, whose addresses would otherwise stay for ever."""
+"""Studies that nobody closes, whose addresses would otherwise stay for ever."""
 
 from datetime import datetime, timedelta
 
@@ -9,8 +9,6 @@ from django.utils import timezone
 from experiment.jobs.compacting import queue_compacting
 from experiment.studies import lifecycle, retention
 from experiment.studies.models import Participant, Study, Task
-from experiment.studies.schedule import close_on_time
-from seeding.progress import silent
 
 LONGEST_IDLE = timedelta(days=365)
 _TIME_TO_ANSWER = timedelta(days=30)  # after the last automatic reminder
@@ -32,10 +30,6 @@ def abandoned_at(study: Study) -> datetime | None:
 
 
 def wind_up_abandoned() -> None:
-    retention.reschedule_overdue()
-    # The job that should have closed these was cancelled, or failed.
-    for study in Study.objects.filter(state=Study.State.OPEN, closes_at__lte=timezone.now()):
-        close_on_time(study=study.pk, progress=silent)
     long_ago = timezone.now() - LONGEST_IDLE
     for study in Study.objects.filter(attended_at__lte=long_ago, closed_at=None):
         _wind_up(study)

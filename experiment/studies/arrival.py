@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from experiment.limits import rates
-from experiment.studies import arms, prolific, tagging
+from experiment.studies import arms, dealing, prolific, tagging
 from experiment.studies.models import Participant, Study, Task
 from experiment.studies.models.people import keyed_hash
 from experiment.studies.tagging import StaleStep, Step
@@ -81,7 +81,7 @@ def consent(participant: Participant, version: str) -> None:
         consent_version=versions.get(version, len(versions)),
     )
     if not asks:
-        tagging.begin_pages(participant)
+        dealing.begin_pages(participant)
 
 
 def decline(participant: Participant) -> None:
@@ -109,4 +109,4 @@ def name_known_tags(participant: Participant, ticked: Collection[str]) -> None:
         tagging.advance(participant, Step.KNOWN_TAGS, Step.TAGS, known_tags=known)
         if seed_set:
             seed_set.save()
-        tagging.begin_pages(participant)
+        dealing.begin_pages(participant)

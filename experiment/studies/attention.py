@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from django.db import transaction
 
-from experiment.studies import tagging
+from experiment.studies import dealing, tagging
 from experiment.studies.models import Participant, Task
 from experiment.studies.tagging import StaleStep, Step
 
@@ -24,4 +24,4 @@ def answer_check(participant: Participant, ticked: Collection[str]) -> None:
     outcome = "checks_passed" if set(ticked) == {asked} else "checks_failed"
     count = {outcome: getattr(participant, outcome) + 1}
     tagging.advance(participant, Step.CHECK, Step.TAGS, **count)
-    tagging.deal_after(last.position, participant)
+    dealing.deal_after(last.position, participant)

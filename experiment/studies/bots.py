@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from experiment.catalogue import store
-from experiment.studies import tagging
+from experiment.studies import dealing
 from experiment.studies.models import Participant, Response, Study, Tally, Task
 from seeding.errors import InputError
 from seeding.protocol import ADAPTIVE
@@ -31,7 +31,7 @@ def play_out(study: Study) -> None:
         if condition.strategy in ADAPTIVE:
             answers = simulate_adaptive_arm(candidates, condition.strategy, len(people), rng)
         else:
-            answers = simulate_arm(candidates, map(tagging.ranking_of, people), rng)
+            answers = simulate_arm(candidates, map(dealing.ranking_of, people), rng)
         for person, number in zip(people, sorted(one.number for one in people), strict=True):
             person.started_at = study.opened_at + number * _BETWEEN_PEOPLE
         _store_pages(study, condition.pk, dict(zip(people, answers, strict=True)))

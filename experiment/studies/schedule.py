@@ -53,6 +53,12 @@ def close_on_time(*, study: int, progress: Progress) -> None:
         lifecycle.close_study(found)
 
 
+def close_overdue() -> None:
+    """Studies whose closing job was cancelled, or failed."""
+    for study in Study.objects.filter(state=Study.State.OPEN, closes_at__lte=timezone.now()):
+        lifecycle.close_study(study)
+
+
 def _has_come(moment: datetime | None) -> bool:
     """Checked again when the job runs, as someone may have opened or closed it by hand."""
     return moment is not None and moment <= timezone.now()
