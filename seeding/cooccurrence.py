@@ -5,14 +5,15 @@ turns the lists of several tags into one. The table of all pairs is never held, 
 item with thousands of tags would put millions in it.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-_BLOCK_CELLS = 4_000_000
+from seeding.matrices import blocks, strongest
+
 _SPARE = 100  # neighbours fetched, at most, to replace those that were given already
 PAPERS_ITEMS = 52_000_000
 
@@ -136,24 +137,6 @@ class Cooccurrence:
         lists = self.neighbours(given, measure, merging.length)
         scores = merging.scores(lists, self.tag_items)
         return sparse.coo_array((scores, (lists.row, lists.candidate)), shape=given.shape).tocsr()
-
-
-def blocks(rows: int, width: int) -> Iterator[slice]:
-    """As many rows at a time as fit in memory even if they are full."""
-    step = max(1, _BLOCK_CELLS // max(width, 1))
-    return (slice(start, start + step) for start in range(0, rows, step))
-
-
-def strongest(scores: sparse.csr_array, length: int) -> sparse.csr_array:
-    """Each row's highest positive entries, stored highest first. Ties go to the first column."""
-    kept = [np.empty(0, np.intp)]
-    for start, end in zip(scores.indptr[:-1], scores.indptr[1:], strict=True):
-        values = scores.data[start:end]
-        least = np.partition(values, -length)[-length] if len(values) > length else 0
-        high = start + np.flatnonzero((values >= least) & (values > 0))
-        kept.append(high[np.lexsort((scores.indices[high], -scores.data[high]))[:length]])
-    chosen, ends = np.concatenate(kept), np.cumsum([len(row) for row in kept])
-    return sparse.csr_array((scores.data[chosen], scores.indices[chosen], ends), shape=scores.shape)
 
 
 def _peaked(peak: float, items: NDArray[np.intp]) -> NDArray[np.float64]:

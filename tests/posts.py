@@ -6,7 +6,8 @@ import numpy as np
 from scipy import sparse
 
 from seeding.folksonomy import NO_MEMBER
-from seeding.recommend.posts import Posts, starts_of
+from seeding.matrices import starts_of
+from seeding.recommend.posts import Posts
 from seeding.recommend.queries import UNKNOWN, queries_for
 
 

@@ -17,9 +17,9 @@ def reuse_report(dataset: Dataset, snapshot: Snapshot, progress: Progress) -> Re
     import numpy as np
 
     from experiment.catalogue import store
-    from seeding.recommend.evidence.order import order_of
-    from seeding.recommend.evidence.reuse import reuse_evidence
-    from seeding.recommend.evidence.windows import compare_windows
+    from seeding.recommend.habits.order import order_of
+    from seeding.recommend.habits.reuse import reuse_evidence
+    from seeding.recommend.habits.windows import compare_windows
     from seeding.recommend.posts import posts_of
 
     progress(0, "Following each member's tags")

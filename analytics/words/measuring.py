@@ -29,7 +29,7 @@ def words_report(dataset: Dataset, snapshot: Snapshot, progress: Progress) -> Re
 
     from experiment.catalogue import store
     from seeding.recommend.posts import posts_of
-    from seeding.structured.classes import class_counts, compare_in_classes
+    from seeding.structured.size_classes import class_counts, compare_in_classes
 
     progress(0, "Looking the tags up")
     corpus, lexicon = store.open_corpus(snapshot), wordnet.lexicon()
@@ -91,7 +91,7 @@ def with_acceptance(result: Result, dataset: Dataset) -> Result:
 
 
 def _rate(group: Group, accepted: Counter[str], shown: Counter[str]) -> Result:
-    from seeding.recommend.acceptance import clustered_rate
+    from seeding.rates import clustered_rate
 
     rate = clustered_rate([accepted[member] for member in shown], list(shown.values()))
     counts = {"members": len(shown), "shown": shown.total(), "accepted": accepted.total()}

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import chain
 
-from seeding.gardening.spelling import american, joined
 from seeding.gardening.vocabulary import Lead, Vocabulary
+from seeding.gardening.word_forms import american, joined
 from seeding.phrases import counted
 
 SHORTEST, LONGEST = 5, 30  # letters in the right word; shorter words have too many neighbours

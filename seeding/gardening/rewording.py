@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterator
 from enum import StrEnum
 
-from seeding.gardening.spelling import american, singulars
+from seeding.gardening.word_forms import american, singulars
 
 _FILLERS = {"a", "an", "the", "and", "of"}
 # What every item is, so that saying it adds nothing.

@@ -10,10 +10,10 @@ from itertools import combinations
 
 import numpy as np
 
-from seeding.cooccurrence import blocks
 from seeding.gardening.rewording import Rewording, core_of, marks_of
-from seeding.gardening.spelling import joined
 from seeding.gardening.vocabulary import Lead, Vocabulary
+from seeding.gardening.word_forms import joined
+from seeding.matrices import blocks
 from seeding.relevance.meaning import VOCABULARY
 
 WORDNET, ENCODER = "WordNet", "the text encoder"

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from seeding.gardening.spelling import american, joined, singulars, without_umlauts, words_of
 from seeding.gardening.vocabulary import Lead, Vocabulary
+from seeding.gardening.word_forms import american, joined, singulars, without_umlauts, words_of
 
 # With this many items for both, the data can tell a singular from its plural.
 ENOUGH_ITEMS = 5

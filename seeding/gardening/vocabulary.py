@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from seeding.corpus import Corpus
 from seeding.folksonomy import Folksonomy
-from seeding.gardening.company import Company
-from seeding.gardening.spelling import words_of
+from seeding.gardening.likeness import Company
+from seeding.gardening.word_forms import words_of
 from seeding.progress import Progress
 from seeding.relevance.encoder import Encoder
-from seeding.relevance.matrices import Floats
 from seeding.relevance.meaning import DEALINGS, VOCABULARY
 from seeding.structured.lexicon import Lexicon
+from seeding.vectors import Floats
 
 
 class Lead(NamedTuple):

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import betaln, logsumexp
 
-from seeding.cooccurrence import blocks
 from seeding.folksonomy import Folksonomy
+from seeding.matrices import blocks
 from seeding.phrases import counted
 
 _FEW_TAGS = 10  # an item with fewer is judged only to fill up the list

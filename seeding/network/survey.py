@@ -10,7 +10,7 @@ from seeding.folksonomy import Folksonomy
 from seeding.network import laws
 from seeding.network.clustering import SAMPLED_PAIRS
 from seeding.network.graph import SEED, Network, network_of
-from seeding.network.model import HIERARCHY, fit_model, grow
+from seeding.network.toy_model import HIERARCHY, fit_model, grow
 from seeding.progress import Progress, silent
 
 LEAST_DATED = 500  # applications that a fit of vocabulary growth needs

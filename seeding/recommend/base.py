@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from seeding.errors import InputError
+from seeding.matrices import leading, row_of
 from seeding.progress import Progress, silent
-from seeding.recommend.matrices import leading, row_of
 from seeding.recommend.posts import Posts
 from seeding.recommend.queries import Queries
 

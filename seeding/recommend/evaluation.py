@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from seeding.errors import InputError
 from seeding.progress import Progress, part_of, silent
-from seeding.recommend.accepting import Acceptance
 from seeding.recommend.base import Need, Recommender, lacking
 from seeding.recommend.bootstrap import MEASURES, RESAMPLES, ranked
+from seeding.recommend.if_accepted import IfAccepted
 from seeding.recommend.measures import hits_of
 from seeding.recommend.methods import METHODS, method_named
+from seeding.recommend.methods.similar_texts import retweets
 from seeding.recommend.posts import Posts
-from seeding.recommend.similar_texts import retweets
 from seeding.recommend.splits import Split, half_typed, hold_out, tied_posts
 
 Method = type[Recommender]
@@ -125,7 +125,7 @@ class Evaluation:
         return [self._compare(name, split, own) for name, split, own in groups if own]
 
     def _compare(self, name: str, split: Split, runs: dict[Method, Run]) -> dict[str, Any]:
-        acceptance = Acceptance(split)
+        acceptance = IfAccepted(split)
         hits = {method.name: hits_of(run.lists, split.test) for method, run in runs.items()}
         more = {
             method.name: {

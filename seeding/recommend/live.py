@@ -11,10 +11,11 @@ from scipy import sparse
 
 from seeding.corpus import Corpus
 from seeding.folksonomy import tag_key
+from seeding.matrices import count_pairs, starts_of
 from seeding.progress import Progress, part_of, silent
 from seeding.recommend.base import Fitted, Recommender
 from seeding.recommend.methods import METHODS
-from seeding.recommend.posts import Posts, count_pairs, posts_of, starts_of
+from seeding.recommend.posts import Posts, posts_of
 from seeding.recommend.queries import UNKNOWN, Queries
 
 DEFAULTS = ("act-r", "mp-ur", "mp-r")  # the first that the data can serve

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from seeding.corpus import Corpus
 from seeding.folksonomy import NO_MEMBER, positions
+from seeding.matrices import count_pairs, spans, starts_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,26 +108,6 @@ def posts_of(corpus: Corpus) -> Posts:
     )
     order = np.lexsort((in_file_order.time, in_file_order.member))
     return in_file_order.select(order[timed[order]] if timed.any() else order)
-
-
-def starts_of(sizes: NDArray[np.integer]) -> NDArray[np.int64]:
-    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
-
-
-def spans(starts: NDArray[np.integer], sizes: NDArray[np.integer]) -> NDArray[np.int64]:
-    """The ranges of these starts and sizes, end to end."""
-    offsets = starts_of(sizes)
-    return np.repeat(starts - offsets[:-1], sizes) + np.arange(offsets[-1])
-
-
-def count_pairs(
-    rows: NDArray[np.integer],
-    columns: NDArray[np.integer],
-    shape: tuple[int, int],
-    weights: NDArray[np.floating] | None = None,
-) -> sparse.csr_array:
-    values = np.ones(len(rows)) if weights is None else weights
-    return sparse.coo_array((values, (rows, columns)), shape=shape).tocsr()
 
 
 def _follows(corpus: Corpus) -> sparse.csr_array | None:

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from seeding.recommend.matrices import greatest_of_pairs, rows_at
-from seeding.recommend.posts import Posts, count_pairs, spans, starts_of
+from seeding.matrices import count_pairs, greatest_of_pairs, rows_at, spans, starts_of
+from seeding.recommend.posts import Posts
 
 UNKNOWN = -1
 

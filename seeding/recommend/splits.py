@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from seeding.folksonomy import NO_MEMBER
-from seeding.recommend.posts import Posts, count_pairs, starts_of
+from seeding.matrices import count_pairs, starts_of
+from seeding.recommend.posts import Posts
 from seeding.recommend.queries import Queries, queries_for
 
 HELD_SHARE = 0.2  # of the items, where there are no members

@@ -7,14 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from seeding.relevance.matrices import (
-    Floats,
-    row_of_each,
-    row_sums,
-    scale_rows,
-    unit_rows,
-    with_values,
-)
+from seeding.matrices import row_of_each
+from seeding.vectors import Floats, row_sums, scale_rows, unit_rows, with_weights
 
 # Tags come first, so that a tag's position is also its position among the traits.
 FACET_WEIGHTS = {"tags": 1.0, "genres": 0.6, "people": 0.5, "era": 0.25}
@@ -42,11 +36,11 @@ class Company:
         excess = together.data - expected - 0.5 * np.sqrt(expected) - 0.5
         excess[trait == tags[row]] = 0
         scale = ((size + 2) * (self.sizes[trait] + 2)) ** -0.5
-        links = with_values(together, np.maximum(excess, 0) * scale)
+        links = with_weights(together, np.maximum(excess, 0) * scale)
         shrink = (row_sums(links, links.data**2) + 0.1) ** -0.5
         fit = (scale_rows(links, shrink) @ self.profiles).toarray()
         # A carrier added about this much to each of its own links.
-        without_one = with_values(together, np.maximum(excess - 0.8, 0) * scale * shrink[row])
+        without_one = with_weights(together, np.maximum(excess - 0.8, 0) * scale * shrink[row])
         cells = row_of_each(carriers), carriers.indices
         fit[cells] = (without_one @ self.profiles).toarray()[cells]
         return fit

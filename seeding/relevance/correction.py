@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from scipy import optimize, sparse, special
 from threadpoolctl import threadpool_limits
 
-from seeding.relevance.matrices import Floats, unit_vectors
 from seeding.relevance.signals import Evidence
+from seeding.vectors import Floats, unit_vectors
 
 ITEM_TRAITS, TAG_TRAITS = 64, 32
 # Standard deviations of the priors on the weights of: the constant, a signal, an item's trait.

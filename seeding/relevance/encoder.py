@@ -13,7 +13,7 @@ import numpy as np
 
 from seeding.errors import InputError
 from seeding.progress import Progress, silent
-from seeding.relevance.matrices import Floats, unit_vectors
+from seeding.vectors import Floats, unit_vectors
 
 OFF = "off"
 TOKENIZER, NETWORK = "tokenizer.json", "onnx/model.onnx"

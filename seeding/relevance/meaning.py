@@ -8,7 +8,7 @@ from scipy import sparse
 
 from seeding.progress import Progress
 from seeding.relevance.encoder import Encoder
-from seeding.relevance.matrices import Floats, on_grid, unit_vectors
+from seeding.vectors import Floats, on_grid, unit_vectors
 
 # Only the most applied tags serve as kin, which bounds the time spent encoding.
 VOCABULARY = 10_000

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from scipy import sparse, special
 
 from seeding.relevance.correction import Correction
-from seeding.relevance.matrices import Floats
 from seeding.relevance.signals import Evidence, Signals
 from seeding.relevance.trust import trust_from_judgements, trust_in_claims
+from seeding.vectors import Floats
 
 # Log-odds per unit of each signal, with a text encoder and without, fitted to the real genome's
 # scores for 177 movies. `python -m benchmarks.relevance DATA_FOLDER --refit` derives them again.

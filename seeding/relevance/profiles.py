@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from seeding.relevance.matrices import (
+from seeding.matrices import column_counts
+from seeding.relevance.wording import Wording
+from seeding.vectors import (
     Floats,
-    column_counts,
     incidence,
     rarity,
     scale_columns,
@@ -16,7 +17,6 @@ from seeding.relevance.matrices import (
     unit_rows,
     unit_vectors,
 )
-from seeding.relevance.wording import Wording
 
 DIMENSIONS = 192
 # How much each facet counts towards two items being alike.

@@ -8,14 +8,15 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from seeding.corpus import Corpus
+from seeding.matrices import row_of_each
 from seeding.progress import Progress, part_of, silent
 from seeding.relevance.company import Company, find_company
 from seeding.relevance.encoder import Encoder
-from seeding.relevance.matrices import Floats, on_grid, row_of_each, row_sums
 from seeding.relevance.meaning import REMARKS, Meaning, read_meaning
 from seeding.relevance.profiles import item_facets, item_vectors
 from seeding.relevance.votes import insistence, pair_strengths
 from seeding.relevance.wording import Wording, read_wording
+from seeding.vectors import Floats, on_grid, row_sums
 
 # The tagging at which an item counts as half known.
 HALF_KNOWN = 5

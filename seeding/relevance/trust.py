@@ -7,7 +7,7 @@ tags far narrower than the company they keep, and none of these should claim man
 import numpy as np
 from numpy.typing import NDArray
 
-from seeding.relevance.matrices import Floats
+from seeding.vectors import Floats
 
 # Trust rises from none to full between these values of each measure. They were set by comparing
 # with the real genome and by reading the items that a study would show.

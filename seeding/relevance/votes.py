@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from seeding.folksonomy import NO_MEMBER, Folksonomy
-from seeding.relevance.matrices import Floats, row_sums, with_values
+from seeding.vectors import Floats, row_sums, with_weights
 
 # Beyond about this many uses of one tag, a member is filing, and each use says less.
 HABIT = 10
@@ -21,7 +21,7 @@ def pair_strengths(folksonomy: Folksonomy) -> sparse.csr_array:
     # One vote means less on an item whose leading tag has a hundred.
     leading = np.ones(votes.shape[1])
     np.maximum.at(leading, votes.indices, support)
-    return with_values(votes, np.minimum(support / np.sqrt(leading[votes.indices]), 1))
+    return with_weights(votes, np.minimum(support / np.sqrt(leading[votes.indices]), 1))
 
 
 def independence(folksonomy: Folksonomy) -> Floats:

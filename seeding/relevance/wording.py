@@ -11,14 +11,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from seeding.relevance.matrices import (
-    incidence,
-    rarity,
-    row_of_each,
-    scale_columns,
-    unit_rows,
-    with_values,
-)
+from seeding.matrices import row_of_each
+from seeding.vectors import incidence, rarity, scale_columns, unit_rows, with_weights
 
 ENDINGS = ("ical", "ies", "ing", "ion", "ism", "ed", "es", "ic", "ie", "s", "y", "e")
 # Weaker matches are a shared common word, and would make the matrices dense.
@@ -66,12 +60,12 @@ class Wording:
 
     def in_text(self, tags: NDArray[np.intp]) -> sparse.csr_array:
         covered = _coverage(self.tag_words[tags], self.text_words)
-        return with_values(covered, covered.data**3)
+        return with_weights(covered, covered.data**3)
 
     def in_other_tags(self, tags: NDArray[np.intp]) -> sparse.csr_array:
         matches = self._matches(tags, self.tags)
         other = matches.indices != tags[row_of_each(matches)]
-        return _spread(with_values(matches, matches.data * other), self.tags)
+        return _spread(with_weights(matches, matches.data * other), self.tags)
 
     def in_genres(self, tags: NDArray[np.intp]) -> sparse.csr_array:
         return _spread(self._matches(tags, self.genres), self.genres)
@@ -79,7 +73,7 @@ class Wording:
     def in_people(self, tags: NDArray[np.intp]) -> sparse.csr_array:
         matches = self._matches(tags, self.people)
         # Stricter, because one shared word is usually another person, or the tag `black`.
-        return _spread(with_values(matches, matches.data**4), self.people)
+        return _spread(with_weights(matches, matches.data**4), self.people)
 
     def _matches(self, tags: NDArray[np.intp], labels: Labels) -> sparse.csr_array:
         """How far each label implies each tag: `gulf war` implies `war`, but not the reverse."""
@@ -87,7 +81,7 @@ class Wording:
         covered = _coverage(words, labels.words)
         cosines = sparse.csr_array(words @ labels.words)
         matches = sparse.csr_array(covered.multiply(covered).multiply(cosines))
-        return with_values(matches, matches.data * (matches.data >= LEAST_MATCH))
+        return with_weights(matches, matches.data * (matches.data >= LEAST_MATCH))
 
 
 def read_wording(tags: list[str], strengths: sparse.csr_array, items: pd.DataFrame) -> Wording:
@@ -128,9 +122,9 @@ def _coverage(words: sparse.csr_array, holders: sparse.csr_array) -> sparse.csr_
     """The share of each tag's (rows) word weight that each holder (columns) contains."""
     used = np.unique(words.indices)
     present = holders[used].astype(bool).astype(np.float32)
-    return sparse.csr_array(with_values(words, words.data**2)[:, used] @ present)
+    return sparse.csr_array(with_weights(words, words.data**2)[:, used] @ present)
 
 
 def _spread(matches: sparse.csr_array, labels: Labels) -> sparse.csr_array:
     found = sparse.csr_array(matches.sorted_indices() @ labels.items)
-    return with_values(found, np.minimum(found.data, 1))
+    return with_weights(found, np.minimum(found.data, 1))

@@ -15,6 +15,7 @@ from scipy import sparse
 
 from seeding import cooccurrence
 from seeding.cooccurrence import Cooccurrence, Merging, Neighbours
+from seeding.matrices import strongest
 from seeding.recommend.base import Fitted
 from seeding.recommend.live import LAST_TYPED, Moment, Suggester, Suggestion
 from seeding.structured.steering import STARTERS, USUAL_KINDS, meaning_code, suitability
@@ -91,7 +92,7 @@ class FieldSuggester:
         of_given = np.repeat(items[given], np.diff(shared.indptr))
         strengths.data = measure(shared.data, of_given, items[shared.indices])
         strengths.data *= weight[shared.indices]
-        best = cooccurrence.strongest(strengths, merging.length)
+        best = strongest(strengths, merging.length)
         row = np.repeat(np.arange(len(given)), np.diff(best.indptr))
         rank = np.arange(best.nnz) - best.indptr[row] + 1
         lists = Neighbours(row, given[row], best.indices.astype(np.intp), best.data, rank)

@@ -11,8 +11,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from seeding.cooccurrence import Cooccurrence, blocks, jaccard
+from seeding.cooccurrence import Cooccurrence, jaccard
 from seeding.folksonomy import Folksonomy, tag_key
+from seeding.matrices import blocks
 from seeding.progress import Progress, silent
 from seeding.structured.criteria import CRITERIA, LONGEST_WORD, WIDELY_ITEMS, WIDELY_MEMBERS
 from seeding.structured.lexicon import Lexicon, word_key

@@ -6,7 +6,7 @@ import pytest
 from experiment.community.models import Showing
 from experiment.jobs.worker import run_due
 from experiment.workbench.pages import page_url
-from seeding.structured.classes import compare_in_classes
+from seeding.structured.size_classes import compare_in_classes
 from tests.fixtures import stored
 from tests.posting import NOW, corpus_from, posts_from
 

@@ -15,7 +15,7 @@ APPLICATIONS = ["member", "item", "tag", "time", "source", "field", "field_name"
 
 def uses(dataset: Dataset, setup: FieldSetup) -> list[dict[str, Any]]:
     """For each field, its applications and tags, and acceptance under each way of merging."""
-    from seeding.recommend.acceptance import clustered_rate
+    from seeding.rates import clustered_rate
 
     blocked = history.blocked_members(dataset)
     rulings = rulings_of(dataset.pk)

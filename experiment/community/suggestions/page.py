@@ -16,7 +16,7 @@ from seeding.errors import InputError
 
 
 def suggestions_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
-    from seeding.recommend.acceptance import FEWEST_MEMBERS
+    from seeding.rates import FEWEST_MEMBERS
     from seeding.recommend.methods import METHODS
 
     setup, (default, objections) = fitting.setup_of(dataset.pk), fitting.choices(dataset)

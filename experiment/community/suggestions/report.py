@@ -14,7 +14,7 @@ from experiment.community.history import blocked_members
 from experiment.community.models import Removal, Showing
 
 if TYPE_CHECKING:
-    from seeding.recommend.acceptance import Rate
+    from seeding.rates import Rate
 
 COUNTS = ("members", "items_shown", "items_accepted", "shown", "accepted", "typed", "removed")
 SUMMARY = ["split", "method", *COUNTS]
@@ -40,7 +40,7 @@ class Split:
 
     @property
     def differences(self) -> list[tuple[Arm, Arm, "Rate"]]:
-        from seeding.recommend.acceptance import rate_difference
+        from seeding.rates import rate_difference
 
         pairs = combinations(self.arms, 2)
         return [(one, other, rate_difference(one.by_item, other.by_item)) for one, other in pairs]
@@ -78,7 +78,7 @@ def splits(dataset: Dataset) -> list[Split]:
 
 
 def _arms(rows: list[dict[str, Any]]) -> list[Arm]:
-    from seeding.recommend.acceptance import clustered_rate
+    from seeding.rates import clustered_rate
 
     arms = []
     for method in {row["method"] for row in rows}:

@@ -5,8 +5,8 @@ import pytest
 
 from seeding.gardening import finding
 from seeding.gardening.changes import gardened
-from seeding.gardening.company import Company
 from seeding.gardening.finding import propose
+from seeding.gardening.likeness import Company
 from seeding.gardening.proposals import Kind
 from seeding.information import entropies
 from tests.planted import make_corpus

@@ -5,8 +5,8 @@ import pytest
 from seeding.folksonomy import build_folksonomy
 from seeding.network import laws
 from seeding.network.graph import network_of
-from seeding.network.model import Model, fit_model, grow
 from seeding.network.survey import vocabulary_growth
+from seeding.network.toy_model import Model, fit_model, grow
 
 
 @pytest.mark.parametrize("planted", [1.6, 2.04, 2.5])

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from seeding import cooccurrence
 from seeding.cooccurrence import SUM, Cooccurrence, Promotion, jaccard
 from seeding.errors import InputError
 from seeding.recommend.methods import method_named
@@ -58,7 +57,7 @@ def test_vote_and_sum_count_items_whoever_tagged_them():
     [("vote", 10, ()), ("sum", 10, ()), ("vote-plus", 25, (1, 1, 4)), ("sum-plus", 25, (0, 1, 3))],
 )
 def test_merging_follows_the_formulas_in_blocks_of_any_size(name, length, constants, monkeypatch):
-    monkeypatch.setattr(cooccurrence, "_BLOCK_CELLS", 100)
+    monkeypatch.setattr("seeding.matrices._BLOCK_CELLS", 100)
     rng, tags = np.random.default_rng(0), [f"t{n:02}" for n in range(40)]
     items = [list(rng.choice(tags, rng.integers(1, 12), replace=False)) for _ in range(80)]
     uses = Counter(tag for item in items for tag in item)

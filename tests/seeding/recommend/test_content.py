@@ -3,9 +3,9 @@ from math import exp, log, sqrt
 import numpy as np
 import pytest
 
-from seeding.recommend.content import temporal_entropy
 from seeding.recommend.methods import METHODS
-from seeding.recommend.similar_texts import TextIndex, index_texts, retweets, words_of
+from seeding.recommend.methods.content import temporal_entropy
+from seeding.recommend.methods.similar_texts import TextIndex, index_texts, retweets, words_of
 from tests.posts import make_posts, scores_by_tag
 
 DAY = 86_400

@@ -8,10 +8,10 @@ from scipy import sparse
 
 from seeding.errors import InputError
 from seeding.folksonomy import NO_MEMBER
+from seeding.matrices import count_pairs
 from seeding.recommend.base import NO_TAG, Need
 from seeding.recommend.measures import hits_of
 from seeding.recommend.methods import METHODS, method_named
-from seeding.recommend.posts import count_pairs
 from seeding.recommend.queries import UNKNOWN, queries_for
 from seeding.recommend.splits import leave_last_out
 from tests.posts import make_posts

@@ -6,14 +6,15 @@ import pytest
 from seeding.errors import InputError
 from seeding.folksonomy import NO_MEMBER, Folksonomy
 from seeding.information import entropies
+from seeding.matrices import starts_of
 from seeding.recommend import evaluation
-from seeding.recommend.accepting import Acceptance, accepted
 from seeding.recommend.base import NO_TAG, Need
 from seeding.recommend.bootstrap import ranked
 from seeding.recommend.evaluation import Evaluation
+from seeding.recommend.if_accepted import IfAccepted, accepted
 from seeding.recommend.measures import Hits, hits_of
 from seeding.recommend.methods import METHODS
-from seeding.recommend.posts import Posts, starts_of
+from seeding.recommend.posts import Posts
 from seeding.recommend.splits import Split, half_typed, hold_out, tied_posts
 
 LETTERS = "abcdefgh"
@@ -109,7 +110,7 @@ def test_a_member_accepts_as_many_tags_as_they_gave_and_fills_a_short_list():
 @pytest.mark.parametrize("protocol", [Split, half_typed])
 def test_members_own_gain_is_the_change_in_efficiency(protocol):
     everything = posts(*[row for row in ROWS if row[0] != 1])
-    acceptance = Acceptance(split := protocol(*hold_out(everything)))
+    acceptance = IfAccepted(split := protocol(*hold_out(everything)))
     item = everything.item[everything.post]
     after = entropies(Folksonomy(everything.tags, everything.items, [], everything.tag, item, 0, 0))
     gain = acceptance.observed()["gain"]

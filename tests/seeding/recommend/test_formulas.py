@@ -7,10 +7,11 @@ from math import e, log
 import numpy as np
 import pytest
 
+from seeding.matrices import count_pairs
 from seeding.readers.dataset import read_dataset
 from seeding.recommend.measures import hits_of
 from seeding.recommend.methods import METHODS
-from seeding.recommend.posts import count_pairs, posts_of
+from seeding.recommend.posts import posts_of
 from seeding.recommend.queries import queries_for
 from seeding.recommend.splits import leave_last_out
 from tests.posts import ask, make_posts, scores_by_tag

@@ -11,10 +11,10 @@ import pytest
 from scipy import sparse
 from scipy.special import gammaln
 
-from seeding.recommend import descent, gibbs
 from seeding.recommend.base import NO_TAG
-from seeding.recommend.lda import TopicModel, Topics
-from seeding.recommend.pitf import TensorFactors
+from seeding.recommend.methods import lda_sampling, pitf_training
+from seeding.recommend.methods.lda import TopicModel, Topics
+from seeding.recommend.methods.pitf import TensorFactors
 from seeding.recommend.queries import UNKNOWN, queries_for
 from tests.posts import ask, make_posts
 
@@ -46,7 +46,7 @@ def test_the_chain_visits_each_state_as_often_as_the_posterior_says():
         return np.exp(gammaln(by_document + alpha).sum() + gammaln(by_tag + eta).sum() - sizes)
 
     exact = np.array([weight(state) for state in states])
-    samples = gibbs.chain(documents, 3, alpha, eta, np.random.default_rng(0))
+    samples = lda_sampling.chain(documents, 3, alpha, eta, np.random.default_rng(0))
     seen = Counter(tuple(topics.tolist()) for _, topics in islice(samples, 50_000))
 
     assert [seen[state] / 50_000 for state in states] == pytest.approx(
@@ -85,7 +85,7 @@ def test_a_step_of_training_follows_the_gradient_of_the_loss(shown):
         return -np.log(odds[:2] / (odds[:2] + odds[2:].sum())).sum() / np.sqrt(2)
 
     # The post has tags 0 and 1, so 1 is no rival. Vast Adagrad sums make every rate 1.
-    descent._descend(
+    pitf_training._descend(
         np.array([0]), np.array([2]), np.int32([0, 1]), np.int32([shown]), np.int32([[2, 1, 3]]),
         owners, tags, np.full(2, 1e12), np.full(4, 1e12), 1e6, 0.0,
         np.empty(5, np.int32), np.empty(5), np.empty(6, np.float32), np.empty(6, np.float32),
@@ -96,7 +96,7 @@ def test_a_step_of_training_follows_the_gradient_of_the_loss(shown):
 
 
 def test_pitf_scores_are_those_of_the_trained_factors():
-    owners, tags = descent.factorise(POSTS, np.random.default_rng(3), lambda *_: None)
+    owners, tags = pitf_training.factorise(POSTS, np.random.default_rng(3), lambda *_: None)
 
     scores = TensorFactors.fit(POSTS, seed=3).scores(ask(POSTS, "m2", "i5", 9))
 

@@ -6,16 +6,17 @@ import numpy as np
 import pytest
 from sklearn.ensemble import HistGradientBoostingClassifier
 
+from seeding.matrices import count_pairs
 from seeding.readers.dataset import read_dataset
-from seeding.recommend.activation import ActR
-from seeding.recommend.learned import features, lessons
-from seeding.recommend.learned.cells import Cells
-from seeding.recommend.learned.crowd import Crowd, survey
-from seeding.recommend.learned.features import Evidence
-from seeding.recommend.learned.method import Learned
-from seeding.recommend.learned.trees import LEAVES, Trees, arrays_of, grow_trees
 from seeding.recommend.measures import hits_of
-from seeding.recommend.posts import count_pairs, posts_of
+from seeding.recommend.methods.activation import ActR
+from seeding.recommend.methods.learned import features, lessons
+from seeding.recommend.methods.learned.cells import Cells
+from seeding.recommend.methods.learned.crowd import Crowd, survey
+from seeding.recommend.methods.learned.features import Evidence
+from seeding.recommend.methods.learned.method import Learned
+from seeding.recommend.methods.learned.trees import LEAVES, Trees, arrays_of, grow_trees
+from seeding.recommend.posts import posts_of
 from seeding.recommend.splits import Split, leave_last_out
 from tests.posts import ask, make_posts
 from tests.realdata import DATA

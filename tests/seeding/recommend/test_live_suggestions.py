@@ -9,7 +9,7 @@ import pytest
 from scipy import sparse
 
 from seeding import snapshot
-from seeding.recommend.acceptance import Rate, clustered_rate, rate_difference
+from seeding.rates import Rate, clustered_rate, rate_difference
 from seeding.recommend.live import SPARE_TAGS, Moment, Suggester, fit_all, live_posts
 from seeding.recommend.methods import METHODS
 from tests.corpora import corpus_of, random_corpus

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from seeding.recommend.posts import count_pairs, spans, starts_of
+from seeding.matrices import count_pairs, spans, starts_of
 
 
 def chain(

@@ -3,21 +3,21 @@
 import re
 
 from seeding.errors import InputError
-from seeding.recommend import (
+from seeding.recommend.base import Recommender
+from seeding.recommend.methods import (
     activation,
-    collective,
+    collaborative,
     content,
     folkrank,
     girp,
     hashtags,
     lda,
-    neighbours,
     ngrams,
     pitf,
     popular,
+    vote_and_sum,
 )
-from seeding.recommend.base import Recommender
-from seeding.recommend.learned.method import Learned
+from seeding.recommend.methods.learned.method import Learned
 
 METHODS: dict[str, type[Recommender]] = {
     method.name: method
@@ -26,7 +26,7 @@ METHODS: dict[str, type[Recommender]] = {
         popular.MembersPopular,
         popular.ItemsPopular,
         popular.MixedPopular,
-        neighbours.CollaborativeFiltering,
+        collaborative.CollaborativeFiltering,
         lda.TopicModel,
         pitf.TensorFactors,
         folkrank.FolkRank,
@@ -46,10 +46,10 @@ METHODS: dict[str, type[Recommender]] = {
         ngrams.Bigram,
         ngrams.Trigram,
         ngrams.Ngram,
-        collective.Vote,
-        collective.Sum,
-        collective.VotePlus,
-        collective.SumPlus,
+        vote_and_sum.Vote,
+        vote_and_sum.Sum,
+        vote_and_sum.VotePlus,
+        vote_and_sum.SumPlus,
         Learned,
     )
 }

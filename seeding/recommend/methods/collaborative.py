@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from seeding.folksonomy import NO_MEMBER
+from seeding.matrices import count_pairs, leading, row_of, rows_at, spans
 from seeding.recommend.base import Need, Recommender
-from seeding.recommend.matrices import leading, row_of, rows_at
-from seeding.recommend.posts import Posts, count_pairs, spans
+from seeding.recommend.posts import Posts
 from seeding.recommend.queries import Queries
 
 NEIGHBOURS = 20

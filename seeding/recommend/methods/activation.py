@@ -5,12 +5,11 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from seeding.matrices import packed, shares, unpacked, with_values
 from seeding.progress import Progress
 from seeding.recommend.base import Fitted, Need, Recommender
-from seeding.recommend.matrices import packed, unpacked
 from seeding.recommend.posts import Posts
 from seeding.recommend.queries import Queries
-from seeding.recommend.scaling import shares, with_values
 
 DECAY = 0.5
 # A longer post is a pasted list. Its pairs say nothing, and there could be millions of them.

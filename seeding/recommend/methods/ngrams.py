@@ -6,10 +6,10 @@ from typing import ClassVar
 import numpy as np
 from scipy import sparse
 
-from seeding.cooccurrence import blocks, strongest
 from seeding.errors import InputError
+from seeding.matrices import blocks, count_pairs, strongest
 from seeding.recommend.base import Recommender
-from seeding.recommend.posts import Posts, count_pairs
+from seeding.recommend.posts import Posts
 from seeding.recommend.queries import Queries
 
 WIDEST_WINDOW = 50

@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from seeding.folksonomy import NO_MEMBER
+from seeding.matrices import count_pairs
 from seeding.progress import Progress
-from seeding.recommend.posts import Posts, count_pairs
+from seeding.recommend.posts import Posts
 
 FACTORS = 128
 EPOCHS = 30

@@ -6,12 +6,12 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from seeding.folksonomy import NO_MEMBER
-from seeding.recommend.activation import tag_similarity
+from seeding.matrices import column_counts, leading, packed, unpacked
 from seeding.recommend.base import Fitted, Need, lacking
-from seeding.recommend.learned.cells import Cells, Indices, Values, among, cells_of
-from seeding.recommend.matrices import leading, packed, unpacked
+from seeding.recommend.methods.activation import tag_similarity
+from seeding.recommend.methods.learned.cells import Cells, Indices, Values, among, cells_of
 from seeding.recommend.posts import Posts
-from seeding.relevance.matrices import column_counts, rarity
+from seeding.vectors import rarity
 
 PROFILE = 20  # tags that describe an item, a member or another tag
 RELATED = 40  # tags that one tag leads to

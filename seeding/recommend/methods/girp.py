@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import sparse
 
+from seeding.matrices import shares, with_values
 from seeding.recommend.base import Need, Recommender
 from seeding.recommend.queries import Queries
-from seeding.recommend.scaling import shares, with_values
 
 
 def girp(queries: Queries) -> sparse.csr_array:

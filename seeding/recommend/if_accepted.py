@@ -17,7 +17,7 @@ from seeding.recommend.posts import Posts
 from seeding.recommend.splits import Split
 
 
-class Acceptance:
+class IfAccepted:
     def __init__(self, split: Split) -> None:
         self._test = split.test
         self._before = _known(split)

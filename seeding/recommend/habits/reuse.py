@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from seeding.cooccurrence import blocks
-from seeding.recommend.activation import association, tag_similarity
+from seeding.matrices import blocks
 from seeding.recommend.base import Need, lacking
-from seeding.recommend.evidence.curves import Floats, Logistic, compare_curves, logistic
+from seeding.recommend.habits.curves import Floats, Logistic, compare_curves, logistic
+from seeding.recommend.methods.activation import association, tag_similarity
 from seeding.recommend.posts import Posts
 from seeding.recommend.queries import Queries, queries_for
 from seeding.recommend.splits import leave_last_out

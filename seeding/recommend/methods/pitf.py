@@ -2,7 +2,7 @@
 
     y(u, r, t) = U_u·A_t + R_r·B_t
 
-The model is theirs; `descent` says how its training differs. So that posts newer than the fit
+The model is theirs; `pitf_training` says how its training differs. So that posts newer than the fit
 count, each U_u and R_r is stored as two parts: a linear guess from its tag counts, which a query
 makes afresh, and the rest. With the counts of the fit, they add up to the trained vector.
 """
@@ -11,12 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from seeding.matrices import from_rows, shares
 from seeding.progress import Progress
 from seeding.recommend.base import Fitted, Need, Recommender
-from seeding.recommend.matrices import from_rows
 from seeding.recommend.posts import Posts
 from seeding.recommend.queries import UNKNOWN, Queries
-from seeding.recommend.scaling import shares
 
 RIDGE = 1.0
 
@@ -29,7 +28,7 @@ class TensorFactors(Recommender):
 
     @classmethod
     def learn(cls, posts: Posts, rng: np.random.Generator, progress: Progress) -> Fitted:
-        from seeding.recommend.descent import factorise
+        from seeding.recommend.methods.pitf_training import factorise
 
         owners, tags = factorise(posts, rng, progress)
         fitted = {}

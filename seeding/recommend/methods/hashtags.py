@@ -6,12 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from seeding.recommend.activation import BaseLevel, base_level
+from seeding.matrices import Row, from_rows, row_of, rows_at, shares, spans
 from seeding.recommend.base import Need, Recommender
-from seeding.recommend.matrices import Row, from_rows, row_of, rows_at
-from seeding.recommend.posts import Posts, spans
+from seeding.recommend.methods.activation import BaseLevel, base_level
+from seeding.recommend.posts import Posts
 from seeding.recommend.queries import Queries
-from seeding.recommend.scaling import shares
 
 INDIVIDUAL_DECAY = 1.7
 SOCIAL_DECAY = 1.25

@@ -1,10 +1,12 @@
-"""The few matrix operations that every kind of evidence is built from."""
+"""Rows of weights in single precision: weighting by rarity, and scaling for cosines."""
 
 from collections.abc import Hashable, Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+
+from seeding.matrices import column_counts, row_of_each
 
 Floats = NDArray[np.float32]
 
@@ -23,12 +25,7 @@ def incidence(rows: Iterable[Iterable[Hashable]]) -> sparse.csr_array:
     )
 
 
-def row_of_each(matrix: sparse.csr_array) -> NDArray[np.intp]:
-    """The row of every stored value, to go with `matrix.indices`."""
-    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-
-
-def with_values(matrix: sparse.csr_array, values: NDArray[np.floating]) -> sparse.csr_array:
+def with_weights(matrix: sparse.csr_array, values: NDArray[np.floating]) -> sparse.csr_array:
     """A new matrix with other values in the same cells; zeros are not stored."""
     result = sparse.csr_array(
         (values.astype(np.float32), matrix.indices.copy(), matrix.indptr.copy()), shape=matrix.shape
@@ -43,15 +40,11 @@ def row_sums(matrix: sparse.csr_array, values: NDArray[np.floating]) -> Floats:
 
 
 def scale_rows(matrix: sparse.csr_array, factors: NDArray[np.floating]) -> sparse.csr_array:
-    return with_values(matrix, matrix.data * factors[row_of_each(matrix)])
+    return with_weights(matrix, matrix.data * factors[row_of_each(matrix)])
 
 
 def scale_columns(matrix: sparse.csr_array, factors: NDArray[np.floating]) -> sparse.csr_array:
-    return with_values(matrix, matrix.data * factors[matrix.indices])
-
-
-def column_counts(matrix: sparse.csr_array) -> NDArray[np.intp]:
-    return np.bincount(matrix.indices, minlength=matrix.shape[1])
+    return with_weights(matrix, matrix.data * factors[matrix.indices])
 
 
 def rarity(matrix: sparse.csr_array) -> Floats:

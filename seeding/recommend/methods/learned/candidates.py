@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from seeding.recommend.learned.cells import Cells, Values, sums
+from seeding.recommend.methods.learned.cells import Cells, Values, sums
 
 
 class Candidates:

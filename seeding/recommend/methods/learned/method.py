@@ -5,13 +5,14 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from seeding.matrices import count_pairs
 from seeding.progress import Progress, part_of
 from seeding.recommend.base import Fitted, Need, Recommender
-from seeding.recommend.learned.crowd import Crowd, survey
-from seeding.recommend.learned.features import BATCH, Evidence
-from seeding.recommend.learned.lessons import gather_lessons
-from seeding.recommend.learned.trees import Trees, grow_trees
-from seeding.recommend.posts import Posts, count_pairs
+from seeding.recommend.methods.learned.crowd import Crowd, survey
+from seeding.recommend.methods.learned.features import BATCH, Evidence
+from seeding.recommend.methods.learned.lessons import gather_lessons
+from seeding.recommend.methods.learned.trees import Trees, grow_trees
+from seeding.recommend.posts import Posts
 from seeding.recommend.queries import Queries
 
 FEWEST_EXAMPLES = 100  # of right candidates, and of wrong ones, for growing trees

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from seeding.progress import Progress, part_of, silent
 from seeding.recommend.bootstrap import ranked
-from seeding.recommend.collective import Sum, SumPlus, Vote, VotePlus
 from seeding.recommend.evaluation import Evaluation
 from seeding.recommend.measures import Hits, hits_of
+from seeding.recommend.methods.vote_and_sum import Sum, SumPlus, Vote, VotePlus
 from seeding.recommend.posts import Posts
 from seeding.recommend.splits import hold_out
 

@@ -8,12 +8,20 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from seeding.recommend.activation import base_level
-from seeding.recommend.learned.candidates import Candidates
-from seeding.recommend.learned.cells import Cells, Indices, Values, among, cells_of, rows_of, sums
-from seeding.recommend.learned.crowd import Crowd
-from seeding.recommend.learned.trees import Table
-from seeding.recommend.posts import starts_of
+from seeding.matrices import starts_of
+from seeding.recommend.methods.activation import base_level
+from seeding.recommend.methods.learned.candidates import Candidates
+from seeding.recommend.methods.learned.cells import (
+    Cells,
+    Indices,
+    Values,
+    among,
+    cells_of,
+    rows_of,
+    sums,
+)
+from seeding.recommend.methods.learned.crowd import Crowd
+from seeding.recommend.methods.learned.trees import Table
 from seeding.recommend.queries import Queries
 
 REMEMBERED = 1000  # the member's posts that count at all

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from seeding.recommend.posts import count_pairs, spans
-from seeding.relevance.matrices import row_of_each
+from seeding.matrices import count_pairs, row_of_each, spans
 
 Indices = NDArray[np.integer]
 Values = NDArray[np.floating]

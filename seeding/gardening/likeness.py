@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from seeding.cooccurrence import blocks
 from seeding.folksonomy import Folksonomy
-from seeding.relevance.matrices import rarity, scale_columns, unit_rows, with_values
+from seeding.matrices import blocks
+from seeding.vectors import rarity, scale_columns, unit_rows, with_weights
 
 MOST_ITEMS = 200  # that speak for one tag
 
@@ -20,11 +20,11 @@ class Company:
         # A tag on one item makes no two items alike.
         weights = rarity(by_item) * (np.diff(carriers.indptr) > 1)
         self._profiles = unit_rows(scale_columns(by_item, weights))
-        self._squares = with_values(self._profiles, self._profiles.data**2)
+        self._squares = with_weights(self._profiles, self._profiles.data**2)
         sizes = np.diff(carriers.indptr)
         place = np.arange(carriers.nnz) - np.repeat(carriers.indptr[:-1], sizes)
         stride = np.repeat(-(-sizes // MOST_ITEMS), sizes)
-        self._carriers = with_values(carriers, (place % stride == 0).astype(np.float32))
+        self._carriers = with_weights(carriers, (place % stride == 0).astype(np.float32))
 
     def likeness(self, pairs: Sequence[tuple[int, int]]) -> NDArray[np.float64]:
         """How alike an item of each tag is, over how alike two items of one tag are.

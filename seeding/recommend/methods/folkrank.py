@@ -14,12 +14,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from seeding.folksonomy import NO_MEMBER
+from seeding.matrices import count_pairs, from_rows, packed, rows_at, shares, unpacked
 from seeding.progress import Progress
 from seeding.recommend.base import Fitted, Need, Recommender
-from seeding.recommend.matrices import from_rows, packed, rows_at, unpacked
-from seeding.recommend.posts import Posts, count_pairs
+from seeding.recommend.posts import Posts
 from seeding.recommend.queries import UNKNOWN, Queries
-from seeding.recommend.scaling import shares
 
 DAMPING = 0.7
 STEPS = 10

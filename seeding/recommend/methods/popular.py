@@ -3,11 +3,9 @@
 import numpy as np
 from scipy import sparse
 
+from seeding.matrices import count_pairs, leading, softmax
 from seeding.recommend.base import Need, Recommender
-from seeding.recommend.matrices import leading
-from seeding.recommend.posts import count_pairs
 from seeding.recommend.queries import Queries
-from seeding.recommend.scaling import softmax
 
 _LONGEST_LIST = 100
 

@@ -7,14 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from seeding.matrices import Row, count_pairs, from_rows, rows_at, softmax, with_values
 from seeding.progress import Progress
 from seeding.recommend.base import Fitted, Need, Recommender
-from seeding.recommend.hashtags import individual_and_social_level
-from seeding.recommend.matrices import Row, from_rows, rows_at
-from seeding.recommend.posts import Posts, count_pairs
+from seeding.recommend.methods.hashtags import individual_and_social_level
+from seeding.recommend.methods.similar_texts import TextIndex, index_texts
+from seeding.recommend.posts import Posts
 from seeding.recommend.queries import UNKNOWN, Queries
-from seeding.recommend.scaling import softmax, with_values
-from seeding.recommend.similar_texts import TextIndex, index_texts
 
 CANDIDATES = 50
 ACTIVATION_WEIGHT = 0.3

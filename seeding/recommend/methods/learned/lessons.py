@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seeding.progress import Progress
-from seeding.recommend.learned.cells import Cells, Values, cells_of, places, sums
-from seeding.recommend.learned.crowd import Crowd, survey
-from seeding.recommend.learned.features import BATCH, Evidence
-from seeding.recommend.learned.trees import Table
+from seeding.recommend.methods.learned.cells import Cells, Values, cells_of, places, sums
+from seeding.recommend.methods.learned.crowd import Crowd, survey
+from seeding.recommend.methods.learned.features import BATCH, Evidence
+from seeding.recommend.methods.learned.trees import Table
 from seeding.recommend.posts import Posts
 from seeding.recommend.splits import Split
 

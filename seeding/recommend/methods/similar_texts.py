@@ -6,9 +6,9 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
+from seeding.matrices import Row, count_pairs, leading, packed, rows_at, unpacked
 from seeding.recommend.base import Fitted
-from seeding.recommend.matrices import Row, leading, packed, rows_at, unpacked
-from seeding.recommend.posts import Posts, count_pairs
+from seeding.recommend.posts import Posts
 
 FEWEST_TEXTS = 5  # that a word must occur in
 QUERY_WORDS = 25

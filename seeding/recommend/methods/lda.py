@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from seeding.matrices import count_pairs, shares, with_values
 from seeding.progress import Progress
 from seeding.recommend.base import Fitted, Need, Recommender
-from seeding.recommend.posts import Posts, count_pairs
+from seeding.recommend.posts import Posts
 from seeding.recommend.queries import Queries
-from seeding.recommend.scaling import shares, with_values
 
 TOPICS = 1000
 SWEEPS = 50
@@ -64,7 +64,7 @@ class TopicModel(Recommender):
     @classmethod
     def learn(cls, posts: Posts, rng: np.random.Generator, progress: Progress) -> Fitted:
         """For each side, three rows: tags, topics and their counts."""
-        from seeding.recommend.gibbs import chain
+        from seeding.recommend.methods.lda_sampling import chain
 
         sides = {"members": posts.member_tags, "items": posts.item_tags}
         fitted = {}

@@ -6,9 +6,9 @@ import numpy as np
 
 from seeding.progress import Progress, silent
 from seeding.recommend.bootstrap import ranked
-from seeding.recommend.evidence.order import shuffled
+from seeding.recommend.habits.order import shuffled
 from seeding.recommend.measures import Hits, hits_of
-from seeding.recommend.ngrams import Ngram, with_window
+from seeding.recommend.methods.ngrams import Ngram, with_window
 from seeding.recommend.posts import Posts
 from seeding.recommend.splits import half_typed, hold_out
 

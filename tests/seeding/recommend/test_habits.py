@@ -4,12 +4,11 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from seeding import cooccurrence
-from seeding.recommend.activation import association, tag_similarity
-from seeding.recommend.evidence.curves import compare_curves, logistic
-from seeding.recommend.evidence.order import order_of, shuffled
-from seeding.recommend.evidence.reuse import chances_of, reuse_evidence, time_grain
-from seeding.recommend.evidence.windows import compare_windows
+from seeding.recommend.habits.curves import compare_curves, logistic
+from seeding.recommend.habits.order import order_of, shuffled
+from seeding.recommend.habits.reuse import chances_of, reuse_evidence, time_grain
+from seeding.recommend.habits.windows import compare_windows
+from seeding.recommend.methods.activation import association, tag_similarity
 from seeding.recommend.posts import posts_of
 from seeding.recommend.queries import queries_for
 from seeding.recommend.splits import leave_last_out
@@ -27,7 +26,7 @@ def test_a_chance_knows_how_often_how_lately_and_in_what_context():
 
 
 def test_context_is_the_association_that_act_r_uses(monkeypatch):
-    monkeypatch.setattr(cooccurrence, "_BLOCK_CELLS", 100)
+    monkeypatch.setattr("seeding.matrices._BLOCK_CELLS", 100)
     posts = posts_of(random_corpus(0))
     earlier, last = leave_last_out(posts)
     queries = queries_for(last, earlier)
