@@ -18,7 +18,7 @@ SET_UP = """
 from django.contrib.auth.models import User
 from experiment.api.keys import make_key
 from experiment.api.models import Key
-from experiment.community.fitting import fit
+from experiment.community.suggestions.fitting import fit
 from experiment.studies.bots import play_out
 from experiment.studies.launch import launch_study
 from experiment.studies.models import Study

@@ -30,8 +30,10 @@ def open_site(rng: np.random.Generator) -> str:
     from django.http import HttpResponse
 
     from experiment.catalogue.models import Dataset
-    from experiment.community import fitting, members, tagging, visitors
+    from experiment.community import tagging
+    from experiment.community.membership import cookies, members
     from experiment.community.models import Site
+    from experiment.community.suggestions import fitting
 
     site = Site.objects.create(dataset=Dataset.named("big"), slug="big", title="Big", enabled=True)
     tails = [(MEMBERS, 1.2), (MOVIES, 0.9), (TAGS, 1.1)]
@@ -39,7 +41,7 @@ def open_site(rng: np.random.Generator) -> str:
     tagging.apply_tags(site.pk, [(f"m{m}", str(i), f"tag {t}", None) for m, i, t in drawn], "site")
     with timed("fitting the default method of suggesting"):
         fitting.fit(site.dataset)
-    visitors.remember(response := HttpResponse(), members.add_member(site, "a@b.org", "1", False))
+    cookies.remember(response := HttpResponse(), members.add_member(site, "a@b.org", "1", False))
     return response.cookies.output(attrs=["none"], header="").strip()
 
 

@@ -29,34 +29,34 @@ def main(tagseed: Installation, path: str, *methods: str) -> None:
     from django.test import Client
 
     from experiment.catalogue.models import Dataset
-    from experiment.community import fitting, members, visitors
     from experiment.community.addresses import ItemId
     from experiment.community.browsing import Shelf
+    from experiment.community.membership import cookies, members
     from experiment.community.models import Site
-    from experiment.community.suggestions import offering, opening
+    from experiment.community.suggestions import fitting, open_fits, tag_box
 
     dataset = Dataset.named("own")
     site = Site.objects.create(dataset=dataset, slug="own", title="Own", enabled=True)
     client, shelf = Client(headers={"User-Agent": BROWSER, "Host": "127.0.0.1"}), Shelf(dataset)
-    opening.PATIENCE = 600
+    open_fits.PATIENCE = 600
     for method in methods or [fitting.choices(dataset)[0]]:
         fitting.choose(dataset, True, [method])
         start = time.process_time()
         fitting.fit(dataset)
         show(f"{method}: fitting", f"{time.process_time() - start:.1f} s")
-        opening.close(dataset.pk)
-        fit = opening.opened(fitting.setup_of(dataset.pk).fit)
+        open_fits.close(dataset.pk)
+        fit = open_fits.opened(fitting.setup_of(dataset.pk).fit)
         posts, rng, times = fit.suggester.posts, np.random.default_rng(0), []
         shown = np.flatnonzero([posts.items[item] in shelf.titles for item in posts.item])
         for turn, (one, other) in enumerate(rng.choice(shown, (REQUESTS, 2))):
             who = posts.members[posts.member[one]]
             item = posts.items[posts.item[one if turn % 2 else other]]
             member = members.add_member(site, f"{posts.member[one]}@example.org", who, False)
-            visitors.remember(response := HttpResponse(), member)
+            cookies.remember(response := HttpResponse(), member)
             client.cookies = response.cookies
-            moment = offering.TagBox(shelf, who, item).moment(fit.snapshot)
+            moment = tag_box.TagBox(shelf, who, item).moment(fit.snapshot)
             start = time.process_time()
-            list(islice(fit.suggester.ranked(method, moment), offering.SHOWN))
+            list(islice(fit.suggester.ranked(method, moment), tag_box.SHOWN))
             ranked = time.process_time()
             page = client.get(f"/site/own/items/{ItemId().to_url(item)}/")
             times.append((ranked - start, time.process_time() - ranked))

@@ -4,7 +4,7 @@ import pytest
 from django.http import HttpResponse
 from django.test import Client
 
-from experiment.community import visitors
+from experiment.community.membership import cookies
 from experiment.community.models import Site, Trial
 from experiment.community.trials import control
 from experiment.jobs import queue, runner
@@ -30,7 +30,7 @@ def begin(site, way, size=1, **options):
 
 def signed_in(site, name="ada", **standing):
     member = site.members.create(external_id=name, email=f"{name}@example.org", **standing)
-    visitors.remember(response := HttpResponse(), member)
+    cookies.remember(response := HttpResponse(), member)
     client = Client()
     client.cookies = response.cookies
     return client

@@ -15,8 +15,8 @@ from analytics.garden.own import OwnChangeForm, change_tags
 from analytics.garden.wording import KINDS, shortfalls
 from experiment.catalogue import wordnet
 from experiment.catalogue.models import Dataset
+from experiment.community import decisions
 from experiment.community.freezing import queue_freeze
-from experiment.community.gardening import decisions
 from experiment.community.models import Decision
 from experiment.jobs import queue
 from experiment.jobs.models import Job

@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 from analytics.usage import snapshots_of, use_of
 from experiment.catalogue import uploads
 from experiment.catalogue.models import Dataset, Snapshot
-from experiment.community import freezing, later_logs
+from experiment.community import event_logs, freezing
 from experiment.studies.models import Study
 from experiment.workbench import staging
 from experiment.workbench.columns import ColumnsForm
@@ -44,7 +44,7 @@ def usage(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         if "freeze" in request.POST:
             freezing.queue_freeze(dataset, request.user)
         elif "remove" in request.POST:
-            later_logs.remove(dataset, request.POST["remove"], request.user)
+            event_logs.remove(dataset, request.POST["remove"], request.user)
             messages.success(request, "The log is removed.")
         elif (form := submitted(ScheduleForm, request)).is_valid():
             freezing.schedule(dataset, form.cleaned_data["hours"])
@@ -62,7 +62,7 @@ def usage(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         snapshots=snapshots_of(dataset, visible(request, Study)),
         logs=dataset.snapshots.filter(kind=Snapshot.Kind.EVENTS).order_by("-id"),
         freezing=freezing.latest_freeze(dataset),
-        adding=later_logs.uploads_to(dataset),
+        adding=event_logs.uploads_to(dataset),
         newer_tagging=freezing.has_newer_tagging(dataset),
         scheduled=scheduled,
         form=ScheduleForm(initial={"hours": hours}, label_suffix=""),
@@ -70,7 +70,7 @@ def usage(request: HttpRequest, dataset: Dataset) -> HttpResponse:
 
 
 def add_log(request: HttpRequest, dataset: Dataset) -> HttpResponse:
-    purpose = later_logs.purpose(dataset)
+    purpose = event_logs.purpose(dataset)
     if token := request.GET.get("upload"):
         if upload := staging.waiting(researcher(request).pk, purpose).get(token):
             return _preview(request, dataset, upload)
@@ -94,7 +94,7 @@ def _preview(request: HttpRequest, dataset: Dataset, upload: Staged) -> HttpResp
         return redirect(page_url(dataset, "usage"))
     table = _columns(request, upload)
     if "confirm" in request.POST and table.is_valid() and table.seen:
-        later_logs.queue_upload(dataset, upload, table.table.name, table.header, request.user)
+        event_logs.queue_upload(dataset, upload, table.table.name, table.header, request.user)
         return redirect(page_url(dataset, "usage"))
     return render_page(request, "analytics/usage/add_log.html", dataset, tab="usage", table=table)
 

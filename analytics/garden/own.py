@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from experiment.catalogue.models import Dataset
-from experiment.community.gardening import decisions
+from experiment.community import decisions
 from experiment.community.models import Application, Decision
 from seeding.errors import InputError
 from seeding.gardening.proposals import Action, Change

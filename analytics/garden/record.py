@@ -7,7 +7,7 @@ from analytics.garden import proposing
 from analytics.garden.reviewing import token_of
 from experiment.catalogue.models import Dataset
 from experiment.community import freezing, history
-from experiment.community.gardening.decisions import decisions_of
+from experiment.community.decisions import decisions_of
 from experiment.community.models import Application, Decision, Retraction
 from seeding.gardening.proposals import Action
 

@@ -6,7 +6,7 @@ from hashlib import sha256
 from typing import Any
 
 from experiment.catalogue.models import Dataset
-from experiment.community.gardening import decisions
+from experiment.community import decisions
 from experiment.community.models import Decision
 from seeding.gardening.fates import tag_fates
 from seeding.gardening.proposals import Action, Change, Kind, Proposal

@@ -8,7 +8,7 @@ from django.urls import include, path
 from ninja import NinjaAPI, Query
 from ninja.errors import HttpError
 
-from experiment.api import batches, keys, schemas, searching, suggesting, tag_box
+from experiment.api import batches, keys, schemas, searching, seed_tags, tag_box
 from experiment.api.models import Key
 from experiment.api.refusals import ApiKey, known_parameters_only, word_refusals
 from experiment.community.browsing import Shelf
@@ -69,13 +69,13 @@ def take_back_applications(request: KeyedRequest, sent: schemas.Removals) -> sch
 @api.get("/seed-tags", **_operation("read", schemas.SeedTags, 503))
 def get_seed_tags(request: KeyedRequest, wanted: Query[schemas.SeedTagsWanted]) -> schemas.SeedTags:
     """The tags that a strategy would seed, best first. After a 503, wait for `Retry-After`."""
-    return suggesting.seed_tags(request.auth, wanted)
+    return seed_tags.seed_tags(request.auth, wanted)
 
 
 @api.get("/tasks", **_operation("read", schemas.Tasks, 503))
 def suggest_tasks(request: KeyedRequest, wanted: Query[schemas.TasksWanted]) -> schemas.Tasks:
     """Seed tags to ask a member about, each with items that nobody has yet put it on."""
-    return suggesting.tasks(request.auth, wanted)
+    return seed_tags.tasks(request.auth, wanted)
 
 
 @api.post("/suggestions", **_operation("suggestions", schemas.SuggestedTags, 413))

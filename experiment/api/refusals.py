@@ -14,8 +14,8 @@ from ninja.security import HttpBearer
 
 from experiment.api import keys
 from experiment.api.batches import IdTaken
+from experiment.api.estimates import NotReady
 from experiment.api.models import Key
-from experiment.api.preparing import NotReady
 from experiment.limits.counting import TooOften
 from seeding.errors import InputError
 

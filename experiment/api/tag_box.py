@@ -4,10 +4,10 @@ from experiment.api import schemas
 from experiment.api.models import Key
 from experiment.catalogue.models import Item
 from experiment.community.browsing import Shelf
-from experiment.community.fields.offering import FieldBoxes
+from experiment.community.fields.boxes import FieldBoxes
 from experiment.community.fields.setup import required_setup
 from experiment.community.models import Showing
-from experiment.community.suggestions.offering import TagBox
+from experiment.community.suggestions.tag_box import TagBox
 from seeding.folksonomy import tag_key
 
 

@@ -7,7 +7,7 @@ from math import log
 
 from experiment.community.browsing import Shelf, ShownTag
 from experiment.community.models import Site, TrialTag
-from experiment.community.trials.hooks import cloud_places
+from experiment.community.trials.placing import cloud_places
 
 SIZES = 5  # in the stylesheet
 

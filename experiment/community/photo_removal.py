@@ -9,9 +9,9 @@ from django.shortcuts import redirect
 
 from experiment.catalogue import photo_files
 from experiment.catalogue.models import Dataset, Item, Snapshot
-from experiment.community import fitting
-from experiment.community.gardening import decisions
+from experiment.community import decisions
 from experiment.community.models import Application, Removal, Showing, Vote
+from experiment.community.suggestions import fitting
 from experiment.workbench.pages import page_url
 from seeding.gardening.proposals import Action, Change
 

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from experiment.catalogue.models import Dataset
-from experiment.community import fitting, tag_rules
+from experiment.community import tag_rules
 from experiment.community.imported import import_of
 from experiment.community.models import (
     Application,
@@ -24,6 +24,7 @@ from experiment.community.models import (
     Vote,
 )
 from experiment.community.rulings import Rulings, rulings_of
+from experiment.community.suggestions import fitting
 from experiment.community.tag_rules import Triple
 from seeding.errors import InputError
 

@@ -13,10 +13,11 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_http_methods
 
 from experiment.catalogue.models import Item
-from experiment.community import activity, visitors
+from experiment.community import activity
 from experiment.community.browsing import Shelf, ShownTag
+from experiment.community.membership import cookies
 from experiment.community.models import Activity, FieldSetup, Member, Site
-from experiment.community.trials import hooks
+from experiment.community.trials import placing
 
 LAST_PAGE = 100_000
 _HAS_FIELDS = Exists(FieldSetup.objects.filter(dataset=OuterRef("pk"), enabled=True))
@@ -74,12 +75,12 @@ def on_site(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     @wraps(view)
     def visited(request: HttpRequest, slug: str, **parts: str) -> HttpResponse:
         sites = Site.objects.select_related("dataset").annotate(
-            has_fields=_HAS_FIELDS, **hooks.running()
+            has_fields=_HAS_FIELDS, **placing.running()
         )
         site = get_object_or_404(sites, slug=slug, enabled=True)
         if any("\0" in str(text) for text in (*request.GET.values(), *request.POST.values())):
             raise BadRequest("PostgreSQL cannot hold a null character.")
-        response = view(Visit(request, site, visitors.member_of(request, site)), **parts)
+        response = view(Visit(request, site, cookies.member_of(request, site)), **parts)
         response["Cache-Control"] = "private, no-cache"
         return response
 

@@ -15,7 +15,7 @@ from analytics.reports import report_on
 from experiment.catalogue import store
 from experiment.catalogue.importing import import_dataset, store_reading
 from experiment.catalogue.models import Dataset
-from experiment.community import fitting
+from experiment.community.suggestions import fitting
 from experiment.project import demo_access
 from experiment.studies.bots import play_out
 from experiment.studies.launch import launch_study

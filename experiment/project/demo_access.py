@@ -8,7 +8,8 @@ from django.db import transaction
 from django.db.models import F
 
 from experiment.catalogue.models import Dataset
-from experiment.community import addresses, members
+from experiment.community import addresses
+from experiment.community.membership import members, sign_in_links
 from experiment.community.models import Member, SignInLink, Site
 
 # Marks the demo's account and its moderator. No mail can reach it.
@@ -39,7 +40,7 @@ def open_site(dataset: Dataset) -> tuple[str, str]:
         site.enabled = True
         site.save()
         members.add_member(site, ADDRESS, imported_id="", moderator=True)
-    return addresses.home_url(site), members.new_link(site, ADDRESS)
+    return addresses.home_url(site), sign_in_links.new_link(site, ADDRESS)
 
 
 @transaction.atomic

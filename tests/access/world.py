@@ -23,7 +23,7 @@ from experiment.campaigns import control, suppression
 from experiment.campaigns.models import Message
 from experiment.catalogue import photo_files
 from experiment.catalogue.models import Dataset
-from experiment.community import members
+from experiment.community.membership import sign_in_links
 from experiment.community.models import FieldSetup, Site
 from experiment.jobs.models import Job
 from experiment.studies import lifecycle, publishing
@@ -93,7 +93,7 @@ class World:
         album.share_with([self.users[name] for name in rules.OF_DATA_SET])
         photo_files.save(album.pk, "f" * 24, {"small": picture()})
         table_of(self.dataset)
-        link = members.new_link(site, "planted.member@example.org")
+        link = sign_in_links.new_link(site, "planted.member@example.org")
         self.values |= {
             "dataset": self.dataset.pk,
             "slug": site.slug,

@@ -5,7 +5,7 @@ import pytest
 from django.contrib.auth.models import Permission, User
 
 from analytics.garden.reviewing import Review
-from experiment.community.gardening.decisions import decided
+from experiment.community.decisions import decided
 from experiment.jobs.models import Job
 from experiment.jobs.worker import run_due
 from experiment.workbench.pages import page_url

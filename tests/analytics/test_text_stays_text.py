@@ -19,7 +19,7 @@ from django.utils import timezone
 from experiment.campaigns import control
 from experiment.catalogue import store
 from experiment.catalogue.models import Dataset
-from experiment.community import members
+from experiment.community.membership import sign_in_links
 from experiment.community.models import Activity, FieldSetup, Site
 from experiment.jobs.models import Job
 from experiment.jobs.worker import run_due
@@ -156,7 +156,7 @@ def test_in_every_page_report_and_download(
     title = f"{LINE} =?utf-8?q?=0ABcc:_zq?=\n"
     site = Site.objects.create(dataset=dataset, slug="films", title=title, enabled=True)
     FieldSetup.objects.create(dataset=dataset, enabled=True, names={"primary": LINE})
-    members.mail_link(site, "ada@example.org", "", "127.0.0.1")
+    sign_in_links.mail_link(site, "ada@example.org", "", "127.0.0.1")
     assert not re.search(r"=\?|\n", mail.outbox[0].subject)
     trial = begin(site, "week")
     member = signed_in(site, moderator=True)

@@ -12,9 +12,9 @@ from django.http import QueryDict
 from experiment.catalogue.models import Item
 from experiment.community import activity, tagging
 from experiment.community.browsing import ShownTag
-from experiment.community.fields.offering import FieldBoxes
+from experiment.community.fields.boxes import FieldBoxes
 from experiment.community.models import Application, Field, FieldSetup, Member, Showing
-from experiment.community.suggestions.offering import TagBox
+from experiment.community.suggestions.tag_box import TagBox
 from experiment.community.tag_rules import MOST_TAGS
 from experiment.community.visits import Visit
 from seeding.errors import InputError

@@ -6,9 +6,8 @@ Items and members are named by their ids in the data set, and tags by `tag_key`.
 from experiment.community.models.fields import Field, FieldSetup
 from experiment.community.models.gardening import Decision
 from experiment.community.models.members import Member, SignInLink, Site
-from experiment.community.models.retractions import Retraction
 from experiment.community.models.suggestions import Showing, SuggestionSetup
-from experiment.community.models.tagging import Application, HiddenTag, Removal, Vote
+from experiment.community.models.tagging import Application, HiddenTag, Removal, Retraction, Vote
 from experiment.community.models.trials import Trial, TrialAnswer, TrialPair, TrialTag
 from experiment.community.models.usage import Activity
 

@@ -7,7 +7,7 @@ from django.http import HttpResponse, HttpResponseRedirect, JsonResponse
 
 from experiment.community import addresses, clouds
 from experiment.community.models import Activity
-from experiment.community.suggestions.offering import TagBox
+from experiment.community.suggestions.tag_box import TagBox
 from experiment.community.visits import Visit, on_site
 
 ITEMS, TAGS = 24, 90  # on a page of a list

@@ -5,12 +5,13 @@ from django.http import Http404, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404
 
 from experiment.catalogue.models import Item
-from experiment.community import activity, clouds, tagging, visitors
+from experiment.community import activity, clouds, tagging
 from experiment.community.fields import form
 from experiment.community.fields.setup import field_setup
+from experiment.community.membership import cookies
 from experiment.community.models import Application, Showing
 from experiment.community.searching.results import similar
-from experiment.community.suggestions.offering import TagBox
+from experiment.community.suggestions.tag_box import TagBox
 from experiment.community.visits import Visit, on_site
 from experiment.limits.counting import TooOften
 from seeding.errors import InputError
@@ -46,7 +47,7 @@ def _change(visit: Visit, item: str) -> str:
     """Gives the part of the page to return to."""
     from seeding.folksonomy import tag_key
 
-    posted, member = visit.request.POST, visitors.writer(visit.member)
+    posted, member = visit.request.POST, cookies.writer(visit.member)
     actions = *_SOURCES, "remove", "fields", "move", *_THUMBS
     action = next((name for name in actions if name in posted), None)
     if action is None:

@@ -3,7 +3,7 @@
 from django.http import HttpResponse, HttpResponseRedirect
 
 from experiment.catalogue.models import Item
-from experiment.community import members, visitors
+from experiment.community.membership import cookies, members
 from experiment.community.models import Application
 from experiment.community.visits import Visit, on_site
 from experiment.limits.counting import TooOften
@@ -47,7 +47,7 @@ def moderate(visit: Visit) -> HttpResponse:
 
 
 def _decide(visit: Visit) -> None:
-    visitors.writer(visit.member)
+    cookies.writer(visit.member)
     site, posted = visit.site, visit.request.POST
     if site.members.filter(external_id=posted.get("block"), moderator=True).exists():
         raise InputError("Only the site's researchers can block a moderator.")

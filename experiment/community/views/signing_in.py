@@ -4,7 +4,7 @@ from django import forms
 from django.http import HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 
-from experiment.community import leaving, members, visitors
+from experiment.community.membership import cookies, leaving, sign_in_links
 from experiment.community.visits import Visit, on_site
 from experiment.limits.clients import client_address
 from experiment.limits.counting import TooOften
@@ -30,23 +30,25 @@ def sign_in(visit: Visit) -> HttpResponse:
             if not form.is_valid():
                 raise InputError("Give an email address, such as ada@example.org.")
             email, client = form.cleaned_data["email"], client_address(request)
-            members.mail_link(visit.site, email, wanted if ours else "", client)
+            sign_in_links.mail_link(visit.site, email, wanted if ours else "", client)
         except InputError as error:
             status, problem = 429 if isinstance(error, TooOften) else 400, str(error)
         else:
             return HttpResponseRedirect(f"{request.path}?sent")
-    return visit.render("sign_in", status=status, problem=problem, can_mail=members.can_mail())
+    return visit.render(
+        "sign_in", status=status, problem=problem, can_mail=sign_in_links.can_mail()
+    )
 
 
 @secret_address
 @on_site
 def enter(visit: Visit, token: str) -> HttpResponse:
-    link = members.live_link(visit.site, token).first()
+    link = sign_in_links.live_link(visit.site, token).first()
     if link and visit.request.method != "POST":
         response = visit.render("enter", email=link.email)
-    elif link and (member := members.use_link(link)):
+    elif link and (member := sign_in_links.use_link(link)):
         response = HttpResponseRedirect(link.destination or _home(visit))
-        visitors.remember(response, member)
+        cookies.remember(response, member)
     else:
         response = visit.render("link_used", status=410)
     return response
@@ -56,7 +58,7 @@ def enter(visit: Visit, token: str) -> HttpResponse:
 def sign_out(visit: Visit) -> HttpResponse:
     response = HttpResponseRedirect(_home(visit))
     if visit.member and visit.request.method == "POST":
-        visitors.sign_out(response, visit.member)
+        cookies.sign_out(response, visit.member)
     return response
 
 
@@ -66,5 +68,5 @@ def leave(visit: Visit) -> HttpResponse:
         return visit.render("leave")
     leaving.delete_account(visit.member)
     response = HttpResponseRedirect(f"{visit.request.path}?done")
-    visitors.sign_out(response, visit.member)
+    cookies.sign_out(response, visit.member)
     return response

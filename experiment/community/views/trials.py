@@ -8,9 +8,9 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
 
-from experiment.community import visitors
 from experiment.community.addresses import PROMPTED
 from experiment.community.browsing import ShownTag
+from experiment.community.membership import cookies
 from experiment.community.models import Activity, Trial
 from experiment.community.trials import answering, offers
 from experiment.community.visits import Visit, on_site
@@ -64,7 +64,7 @@ def _answer_week(visit: Visit) -> HttpResponse:
 
 
 def _record(visit: Visit, way: str, fits: Mapping[str, bool | None]) -> None:
-    member, tag = visitors.writer(visit.member), visit.request.POST.get("tag", "")
+    member, tag = cookies.writer(visit.member), visit.request.POST.get("tag", "")
     if not tag.isdecimal() or len(tag) > 9:
         raise BadRequest
     answering.record(visit.site.pk, way, int(tag), member.external_id, fits)

@@ -1,4 +1,4 @@
-from experiment.community.gardening.decisions import accept
+from experiment.community.decisions import accept
 from experiment.studies import lifecycle, publishing
 from tests.gardening import merge, weed, weed_item
 from tests.trials import work

@@ -15,7 +15,8 @@ from experiment.catalogue import photo_files, store
 from experiment.catalogue.models import Dataset
 from experiment.catalogue.photos import limits
 from experiment.catalogue.photos.decoding import decode
-from experiment.community import freezing, members
+from experiment.community import freezing
+from experiment.community.membership import sign_in_links
 from experiment.community.models import Application, Site
 from experiment.jobs.models import Job
 from experiment.jobs.worker import run_due
@@ -184,7 +185,7 @@ def test_every_page_opens_with_no_tags(admin_client, album):
 
 def test_members_tags_are_suggested_and_frozen_with_every_photo(admin_client, album):
     site, member = switch_on(admin_client, album), Client()
-    member.post(members.new_link(site, "ann@example.org"))
+    member.post(sign_in_links.new_link(site, "ann@example.org"))
     upload(admin_client, page_url(album, "photos"), {"late.jpg": picture("red")})
     lake, late = (album.items.get(title=title).external_id for title in ("Lake at dusk", "late"))
     member.post(f"/site/a/items/{lake}/", {"add": "water"})
@@ -204,7 +205,7 @@ def test_a_removed_photo_leaves_the_disk_the_site_and_the_next_snapshot(
     admin_client, album, frozen
 ):
     member = Client()
-    member.post(members.new_link(switch_on(admin_client, album), "ann@example.org"))
+    member.post(sign_in_links.new_link(switch_on(admin_client, album), "ann@example.org"))
     lake, field = (album.items.get(title=title) for title in ("Lake at dusk", "field"))
     for item, tag in ((lake, "water"), (lake, "green"), (field, "green")):
         member.post(f"/site/a/items/{item.external_id}/", {"add": tag})

@@ -12,9 +12,8 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from experiment.api.keys import make_key
-from experiment.community import fitting, history, tagging
+from experiment.community import decisions, history, tagging
 from experiment.community.fields import report
-from experiment.community.gardening import decisions
 from experiment.community.models import (
     Application,
     FieldSetup,
@@ -24,7 +23,7 @@ from experiment.community.models import (
     Site,
     SuggestionSetup,
 )
-from experiment.community.suggestions import opening
+from experiment.community.suggestions import fitting, open_fits
 from experiment.workbench.pages import page_url
 from tests.corpora import corpus_of
 from tests.experiment.community.test_suggestions import join, work
@@ -39,13 +38,13 @@ A, C = (f"/site/photos/items/{item}/" for item in "ac")
 
 @pytest.fixture
 def photos(db, monkeypatch):
-    monkeypatch.setattr(opening, "PATIENCE", 60)
+    monkeypatch.setattr(open_fits, "PATIENCE", 60)
     dataset = stored(corpus_of(ROWS, {"lake": {"a": 1}}))
     Site.objects.create(dataset=dataset, slug="photos", title="Photos", enabled=True)
     FieldSetup.objects.create(dataset=dataset, enabled=True)
-    opening.close(dataset.pk)
+    open_fits.close(dataset.pk)
     yield dataset
-    opening.close(dataset.pk)
+    open_fits.close(dataset.pk)
 
 
 @pytest.fixture
@@ -119,7 +118,7 @@ def test_members_teach_a_field_at_once_and_in_the_next_fit(ann, photos):
         save(join(name), A, action="gliding")
     assert "gliding" in offered(ann.get(C), "action")
     fitting.fit(photos)
-    opening.close(photos.pk)
+    open_fits.close(photos.pk)
     page = ann.get(C)
     assert offered(page, "action")[0] == "gliding"
     assert "gliding" not in offered(page, "primary") + offered(page, "colour")

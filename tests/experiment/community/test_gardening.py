@@ -8,9 +8,8 @@ from django.test.utils import CaptureQueriesContext
 from numpy.random import default_rng
 
 from experiment.catalogue import store
-from experiment.community import activity, freezing, history, tagging
+from experiment.community import activity, decisions, freezing, history, tagging
 from experiment.community.browsing import Shelf
-from experiment.community.gardening import decisions
 from experiment.community.models import Application, Decision, HiddenTag, Site, Vote
 from experiment.community.trials import control
 from experiment.jobs import queue

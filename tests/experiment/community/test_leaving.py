@@ -4,7 +4,8 @@ from django.apps import apps
 from django.utils import timezone
 
 from experiment.catalogue import store
-from experiment.community import freezing, members, tagging
+from experiment.community import freezing, tagging
+from experiment.community.membership import sign_in_links
 from experiment.community.models import Activity, Application, Member, SignInLink, Vote
 from experiment.jobs.worker import run_due
 from experiment.studies import lifecycle, publishing
@@ -26,7 +27,7 @@ def test_deleting_an_account_leaves_no_row_about_the_member(site):
     for member in site.members.all():
         for key in ("shared", "by ada"):
             tagging.vote(member, item, key, 1)
-    members.new_link(site, "ada@example.org")
+    sign_in_links.new_link(site, "ada@example.org")
     assert LEAVE in ada.get(f"/site/films/items/{item}/", headers={"User-Agent": "Firefox"}).text
     assert "cannot be undone" in ada.get(LEAVE).text
     assert site.members.count() == 2
@@ -44,8 +45,8 @@ def test_deleting_an_account_leaves_no_row_about_the_member(site):
 
 
 def test_the_address_of_someone_who_never_came_goes_with_their_link(site, monkeypatch):
-    members.new_link(site, "ada@example.org")
-    later = timezone.now() + members.LINK_LIFE
+    sign_in_links.new_link(site, "ada@example.org")
+    later = timezone.now() + sign_in_links.LINK_LIFE
     monkeypatch.setattr(timezone, "now", lambda: later)
     run_due()
 

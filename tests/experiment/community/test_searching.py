@@ -8,8 +8,8 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from experiment.catalogue import values
-from experiment.community import activity, members, tagging
-from experiment.community.gardening import decisions
+from experiment.community import activity, decisions, tagging
+from experiment.community.membership import members
 from experiment.community.models import Activity, Field, FieldSetup, HiddenTag, Member, Site
 from experiment.community.searching import index
 from seeding.gardening.proposals import Action, Change

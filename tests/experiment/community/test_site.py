@@ -12,7 +12,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from experiment.catalogue import store
-from experiment.community import activity, browsing, freezing, members, tagging
+from experiment.community import activity, browsing, freezing, tagging
+from experiment.community.membership import members, sign_in_links
 from experiment.community.models import (
     Activity,
     Application,
@@ -53,7 +54,7 @@ def join(site):
     def signed_in(name, imported_id="", moderator=False):
         member = members.add_member(site, f"{name}@example.org", imported_id, moderator)
         client = Client(headers={"User-Agent": BROWSER})
-        client.post(members.new_link(site, member.email))
+        client.post(sign_in_links.new_link(site, member.email))
         client.member = member.external_id
         return client
 
@@ -241,7 +242,7 @@ def test_a_mailed_link_survives_a_scanner_and_works_once(guest, mailbox):
 
 
 def test_a_link_expires(site, guest):
-    link = members.new_link(site, "ada@example.org")
+    link = sign_in_links.new_link(site, "ada@example.org")
     SignInLink.objects.update(expires_at=timezone.now())
     assert guest.post(link).status_code == 410
 
@@ -276,7 +277,7 @@ def test_neither_a_researcher_nor_a_participant_is_thereby_a_member(study, admin
     assert "Signed in as" not in page
     assert "Simulated data" in page
 
-    Client().post(members.new_link(site, person.email))
+    Client().post(sign_in_links.new_link(site, person.email))
     assert site.members.get().external_id.startswith("member-")
 
 

@@ -17,9 +17,10 @@ from django.utils import timezone
 from experiment.api.keys import make_key
 from experiment.api.models import Key
 from experiment.catalogue import store
-from experiment.community import fitting, history, members, tagging, visitors
+from experiment.community import history, tagging
+from experiment.community.membership import cookies, members
 from experiment.community.models import Application, Showing, Site, SuggestionSetup
-from experiment.community.suggestions import offering, opening, report
+from experiment.community.suggestions import fitting, open_fits, report, tag_box
 from experiment.jobs import queue, runner
 from experiment.jobs.models import Job
 from experiment.workbench.pages import page_url
@@ -42,12 +43,12 @@ def work():
 
 @pytest.fixture
 def films(db, monkeypatch):
-    monkeypatch.setattr(opening, "PATIENCE", 60)
+    monkeypatch.setattr(open_fits, "PATIENCE", 60)
     dataset = stored(corpus_of(ROWS, {"Noir": {"a": 1}}))
     Site.objects.create(dataset=dataset, slug="films", title="Films", enabled=True)
-    opening.close(dataset.pk)
+    open_fits.close(dataset.pk)
     yield dataset
-    opening.close(dataset.pk)
+    open_fits.close(dataset.pk)
 
 
 @pytest.fixture
@@ -58,7 +59,7 @@ def fitted(films):
 
 def join(name):
     member = members.add_member(Site.objects.get(), f"{name}@example.org", "", False)
-    visitors.remember(response := HttpResponse(), member)
+    cookies.remember(response := HttpResponse(), member)
     client = Client(headers={"User-Agent": BROWSER})
     client.cookies, client.member = response.cookies, member.external_id
     return client
@@ -173,7 +174,7 @@ def test_small_changes_are_fitted_after_a_day(fitted):
 
 def test_members_split_evenly_and_stay_when_a_method_joins():
     two, three = (
-        [offering.method_for(str(n), names, "salt") for n in range(2000)] for names in ("ab", "cab")
+        [tag_box.method_for(str(n), names, "salt") for n in range(2000)] for names in ("ab", "cab")
     )
     assert 920 < Counter(two)["a"] < 1080
     assert all(after in (before, "c") for before, after in zip(two, three, strict=True))

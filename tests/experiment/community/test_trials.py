@@ -18,7 +18,7 @@ from experiment.community.models import (
     TrialPair,
 )
 from experiment.community.tagging import apply_tags
-from experiment.community.trials import control, hooks, offers
+from experiment.community.trials import control, offers, placing
 from experiment.community.trials.choosing import matched_pairs
 from experiment.workbench.pages import page_url
 from seeding.progress import silent
@@ -119,7 +119,7 @@ def test_a_member_is_asked_once_and_the_first_answer_stands(site, word, sources)
 def test_the_tenth_application_retires_a_pair(site):
     pair, late = first_pair(begin(site, "prompt")), signed_in(site)
     for n in range(10):
-        assert hooks.questions(site, pair.item, "late") == [pair]
+        assert placing.questions(site, pair.item, "late") == [pair]
         reply(signed_in(site, f"m{n}"), pair, "yes")
 
     assert not asks(late, pair)
@@ -174,10 +174,10 @@ def test_seed_tags_take_their_share_of_a_cloud_and_are_counted_apart(site):
     pair = first_pair(trial)
     ideal = TrialPair.objects.filter(item=pair.item).values_list("tag__tag", "tag__key")
     for own, places in [(0, 1), (9, 1), (10, 2)]:
-        found = hooks.cloud_places(site, pair.item, "", [f"own {n}" for n in range(own)])
+        found = placing.cloud_places(site, pair.item, "", [f"own {n}" for n in range(own)])
         assert len(found) == places
         assert set(found) <= set(dict(ideal))
-    assert hooks.cloud_places(site, pair.item, "", [key for _, key in ideal]) == []
+    assert placing.cloud_places(site, pair.item, "", [key for _, key in ideal]) == []
 
     item_page(Client(), pair)
     activity.flush()

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from analytics.lasting.measuring import measure
 from experiment.community.browsing import Shelf
-from experiment.community.gardening.decisions import accept
+from experiment.community.decisions import accept
 from experiment.community.models import HiddenTag, Site
 from experiment.community.trials import offers
 from experiment.studies import lifecycle, pages, publishing

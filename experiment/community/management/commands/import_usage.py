@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from experiment.catalogue.models import Dataset
-from experiment.community.later_logs import import_usage
+from experiment.community.event_logs import import_usage
 from experiment.console import ResultCommand, add_column_argument, add_dates_argument
 from seeding.progress import Progress
 

@@ -12,8 +12,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from experiment.catalogue.models import Dataset
-from experiment.community import fitting, freezing, history
+from experiment.community import freezing, history
 from experiment.community.models import Decision, TrialTag
+from experiment.community.suggestions import fitting
 from seeding.errors import InputError
 from seeding.gardening.fates import tag_fates
 from seeding.gardening.proposals import Action, Change, Proposal

@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING
 from django.utils import timezone
 
 from experiment.catalogue.models import Snapshot
-from experiment.community import fitting
 from experiment.community.browsing import Shelf, ShownTag
 from experiment.community.imported import unaccented
 from experiment.community.models import Application, Removal, Retraction, Showing
-from experiment.community.suggestions import opening
+from experiment.community.suggestions import fitting, open_fits
 from experiment.community.tagging import checked_tag
 from seeding.errors import InputError
 
@@ -50,9 +49,9 @@ class TagBox:
         fitting.keep_fresh(self.setup)
         self.fit = None
         if self.setup.enabled and self.setup.fit:
-            self.fit = opening.opened(self.setup.fit)
+            self.fit = open_fits.opened(self.setup.fit)
         else:
-            opening.close(self.shelf.dataset_id)
+            open_fits.close(self.shelf.dataset_id)
         self._split: list[str] = self.fit.snapshot.summary["methods"] if self.fit else []
         self.method = method_for(self.member, self._split, self.setup.salt) if self.fit else None
 

@@ -11,8 +11,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from experiment.catalogue.models import Dataset
-from experiment.community import addresses, fitting, members
+from experiment.community import addresses
+from experiment.community.membership import members, sign_in_links
 from experiment.community.models import HiddenTag, Site
+from experiment.community.suggestions import fitting
 from experiment.workbench.pages import page_url, problems_on, render_page, sees_addresses
 from seeding.errors import InputError
 
@@ -62,7 +64,7 @@ def site_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
                 return redirect(page_url(dataset, "site"))
     elif site and "link" in posted:
         email = get_object_or_404(site.members, external_id=posted["link"]).email
-        context |= {"link": members.new_link(site, email), "link_for": email}
+        context |= {"link": sign_in_links.new_link(site, email), "link_for": email}
     elif site and posted and "save" not in posted:
         try:
             members.moderate(site, posted, allowed=members.MEMBER_CHANGES)
@@ -71,7 +73,7 @@ def site_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         return redirect(request.get_full_path())
     if site:
         context |= _lists(request, site)
-    context |= {"tab": "site", "can_mail": members.can_mail()}
+    context |= {"tab": "site", "can_mail": sign_in_links.can_mail()}
     return render_page(request, "community/admin_site.html", dataset, **context)
 
 

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from experiment.community import activity, fitting, freezing, tagging
+from experiment.community import activity, freezing, tagging
 from experiment.community.models import (
     Activity,
     Application,
@@ -17,6 +17,7 @@ from experiment.community.models import (
     TrialAnswer,
     Vote,
 )
+from experiment.community.suggestions import fitting
 from experiment.jobs import queue
 from experiment.jobs.compacting import queue_compacting
 from seeding.progress import Progress

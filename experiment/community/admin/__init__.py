@@ -1,13 +1,19 @@
+"""A data set's tabs about its community, for researchers. Each module is one tab."""
+
 from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import URLPattern
 
 from experiment.catalogue.models import Dataset
-from experiment.community.fields.page import applications_csv, fields_page
+from experiment.community.admin.fields_tab import applications_csv, fields_page
+from experiment.community.admin.site_tab import site_page
+from experiment.community.admin.suggestions_tab import (
+    acceptance_csv,
+    showings_csv,
+    suggestions_page,
+)
 from experiment.community.models import Site
 from experiment.community.photo_removal import removal_page
-from experiment.community.site_page import site_page
-from experiment.community.suggestions import page
 from experiment.workbench.model_admin import PagesAdmin
 from experiment.workbench.pages import page_about
 
@@ -19,9 +25,9 @@ class SiteAdmin(PagesAdmin):
     def get_urls(self) -> list[URLPattern]:
         return [
             page_about(Dataset, "<int:pk>/", "site", site_page),
-            page_about(Dataset, "<int:pk>/suggestions/", "suggestions", page.suggestions_page),
-            page_about(Dataset, "<int:pk>/acceptance.csv", "acceptance_csv", page.acceptance_csv),
-            page_about(Dataset, "<int:pk>/suggestions.csv", "showings_csv", page.showings_csv),
+            page_about(Dataset, "<int:pk>/suggestions/", "suggestions", suggestions_page),
+            page_about(Dataset, "<int:pk>/acceptance.csv", "acceptance_csv", acceptance_csv),
+            page_about(Dataset, "<int:pk>/suggestions.csv", "showings_csv", showings_csv),
             page_about(Dataset, "<int:pk>/fields/", "fields", fields_page),
             page_about(Dataset, "<int:pk>/fields.csv", "fields_csv", applications_csv),
             page_about(Dataset, "<int:pk>/remove-photo/", "remove_photo", removal_page),

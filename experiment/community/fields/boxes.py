@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from experiment.community import fitting
 from experiment.community.browsing import ShownTag
 from experiment.community.fields.setup import kinds_of
 from experiment.community.models import Field, FieldSetup
-from experiment.community.suggestions.offering import SHOWN, TagBox
+from experiment.community.suggestions import fitting
+from experiment.community.suggestions.tag_box import SHOWN, TagBox
 
 if TYPE_CHECKING:
     from seeding.recommend.live import Suggestion

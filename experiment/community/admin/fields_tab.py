@@ -9,11 +9,11 @@ from django.shortcuts import redirect
 
 from experiment.catalogue import wordnet
 from experiment.catalogue.models import Dataset
-from experiment.community import fitting
 from experiment.community.fields import report
 from experiment.community.fields.form import split_tags
 from experiment.community.fields.setup import kinds_of
 from experiment.community.models import Field, FieldSetup, Site
+from experiment.community.suggestions import fitting
 from experiment.community.tagging import checked_tag
 from experiment.spreadsheets import write_csv
 from experiment.workbench.pages import attachment, render_page, sees_addresses

@@ -7,7 +7,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from experiment.catalogue.models import Snapshot
-from experiment.community.field_guide import PART
+from experiment.community.suggestions.field_guide import PART
 from experiment.storage.base import StorageError
 
 if TYPE_CHECKING:

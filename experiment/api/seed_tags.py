@@ -10,8 +10,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from experiment.api import schemas
+from experiment.api.estimates import snapshots_for
 from experiment.api.models import Key
-from experiment.api.preparing import snapshots_for
 from experiment.community.models import Application
 from experiment.community.rulings import Rulings, rulings_of
 from experiment.studies.seed_sets import kept_candidates

@@ -7,9 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from experiment.catalogue.models import Dataset
-from experiment.community import fitting
 from experiment.community.models import Site
-from experiment.community.suggestions import report
+from experiment.community.suggestions import fitting, report
 from experiment.spreadsheets import write_csv
 from experiment.workbench.pages import attachment, render_page, sees_addresses
 from seeding.errors import InputError

@@ -9,8 +9,9 @@ from django.db.models import Max
 from django.utils import timezone
 
 from experiment.catalogue.models import Dataset, Snapshot
-from experiment.community import field_guide, freezing, history
+from experiment.community import freezing, history
 from experiment.community.models import Application, SuggestionSetup
+from experiment.community.suggestions import field_guide
 from experiment.jobs import queue
 from experiment.jobs.models import Job
 from experiment.workbench.pages import page_url

@@ -1,1 +1,0 @@
-"""Researchers' decisions to weed and merge. `community.rulings` says what they mean."""
