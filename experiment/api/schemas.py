@@ -17,7 +17,7 @@ from pydantic import (
 from experiment.community.models import Activity
 from experiment.community.models import Field as TagField
 from experiment.community.suggestions.tag_box import SHOWN
-from experiment.community.tagging import checked_tag
+from experiment.community.tag_rules import checked_tag
 from seeding.errors import InputError
 from seeding.folksonomy import EARLIEST_TIME, tidy_tag
 from seeding.protocol import STRATEGY_LABELS

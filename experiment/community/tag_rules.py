@@ -11,8 +11,20 @@ from seeding.errors import InputError
 
 Triple = tuple[str, str, str]  # member, item, key
 
+LONGEST_TAG = 100
 MOST_TAGS = 75  # from one member on one item
 _BATCH = 400
+
+
+def checked_tag(text: str, longest: int = LONGEST_TAG) -> str:
+    from seeding.folksonomy import tidy_tag
+
+    tag = tidy_tag(text)
+    # The two joiners belong to ordinary Persian words and to emoji.
+    visible = tag.replace("\u200c", "").replace("\u200d", "").strip()
+    if not visible or not visible.isprintable() or len(tag) > longest:
+        raise InputError(f"A tag needs 1 to {longest} visible characters.")
+    return tag
 
 
 def past_the_limit(dataset_id: int, wanted: Sequence[Triple]) -> list[Triple]:

@@ -28,19 +28,7 @@ from experiment.community.suggestions import fitting
 from experiment.community.tag_rules import Triple
 from seeding.errors import InputError
 
-LONGEST_TAG = 100
 _BATCH = 500  # well within SQLite's limit on a statement's parameters
-
-
-def checked_tag(text: str, longest: int = LONGEST_TAG) -> str:
-    from seeding.folksonomy import tidy_tag
-
-    tag = tidy_tag(text)
-    # The two joiners belong to ordinary Persian words and to emoji.
-    visible = tag.replace("\u200c", "").replace("\u200d", "").strip()
-    if not visible or not visible.isprintable() or len(tag) > longest:
-        raise InputError(f"A tag needs 1 to {longest} visible characters.")
-    return tag
 
 
 def apply_tags(
@@ -114,7 +102,7 @@ def add_tag(
 ) -> None:
     from seeding.folksonomy import tag_key
 
-    tag = checked_tag(text)
+    tag = tag_rules.checked_tag(text)
     rulings = rulings_of(member.site_id)
     if tag_key(tag) in rulings.hidden:
         raise InputError("A moderator has hidden that tag. Choose another.")

@@ -14,7 +14,7 @@ from experiment.community.fields.form import split_tags
 from experiment.community.fields.setup import kinds_of
 from experiment.community.models import Field, FieldSetup, Site
 from experiment.community.suggestions import fitting
-from experiment.community.tagging import checked_tag
+from experiment.community.tag_rules import checked_tag
 from experiment.spreadsheets import write_csv
 from experiment.workbench.pages import attachment, render_page, sees_addresses
 from seeding.errors import InputError

@@ -8,7 +8,7 @@ from experiment.catalogue import values, wordnet
 from experiment.catalogue.models import Dataset, Item
 from experiment.community.browsing import Shelf
 from experiment.community.imported import unaccented
-from experiment.community.tagging import LONGEST_TAG
+from experiment.community.tag_rules import LONGEST_TAG
 from seeding.errors import InputError
 
 if TYPE_CHECKING:

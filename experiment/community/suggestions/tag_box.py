@@ -14,7 +14,7 @@ from experiment.community.browsing import Shelf, ShownTag
 from experiment.community.imported import unaccented
 from experiment.community.models import Application, Removal, Retraction, Showing
 from experiment.community.suggestions import fitting, open_fits
-from experiment.community.tagging import checked_tag
+from experiment.community.tag_rules import checked_tag
 from seeding.errors import InputError
 
 if TYPE_CHECKING:
