@@ -28,7 +28,7 @@ def build_paper_sized(name: str) -> None:
     from experiment.studies import arms, bots
     from experiment.studies.launch import launch_study
     from experiment.studies.models import Participant
-    from seeding.readers.people import Person
+    from seeding.readers.roles.people import Person
 
     dataset = Dataset.named("movielens")
     members = store.open_corpus(dataset.latest_corpus()).folksonomy.members[:ANSWERED]

@@ -31,17 +31,17 @@ def through_commands(tagseed: Installation) -> None:
 def inside_the_server(tagseed: Installation) -> None:
     os.environ.update(tagseed.env, DJANGO_SETTINGS_MODULE="experiment.project.settings")
     django.setup()
-    from experiment.catalogue import store
+    from experiment.catalogue import genomes
     from experiment.catalogue.models import Dataset
     from experiment.studies import enrolment, lifecycle, seed_sets
-    from seeding.readers.people import read_people
+    from seeding.readers.roles.people import read_people
     from seeding.strategies import rank_for_all
 
     study = lifecycle.create_study("second", Dataset.named("large"))
-    genome = store.relevance_for(study.corpus, study.protocol)
+    genome = genomes.relevance_for(study.corpus, study.protocol)
     for strategy in SHARED:
         with timed(f"one seed set from the stored snapshot, {strategy}"):
-            candidates = store.open_candidates(study.corpus, genome, study.protocol)
+            candidates = genomes.open_candidates(study.corpus, genome, study.protocol)
             for pick in rank_for_all(candidates, strategy, 0)[:20]:
                 candidates.offers(pick.tag)
     with timed("job: all shared seed sets and their reserves, stored"):

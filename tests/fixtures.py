@@ -23,7 +23,7 @@ from experiment.studies.launch import launch_study
 from seeding import snapshot
 from seeding.protocol import PAPER_STRATEGIES, Protocol
 from seeding.readers.dataset import Reading
-from seeding.readers.people import Person
+from seeding.readers.roles.people import Person
 from seeding.sample import load_sample
 from seeding.structured import lexicon as lexicons
 from seeding.structured import wordnet as compiling

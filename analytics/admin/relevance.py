@@ -114,7 +114,7 @@ def _change(request: HttpRequest, dataset: Dataset) -> None:
 
     for file in dataset.snapshots.filter(kind__in=_FILES):
         if request.POST.get("remove_file") == str(file.pk):
-            store.delete_judgements(file)
+            store.remove_unused([file])
             messages.success(request, "Those judgements are removed.")
     for study in visible(request, Study).filter(dataset=dataset):
         if request.POST.get("add_study") == str(study.pk):

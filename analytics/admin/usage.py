@@ -100,9 +100,9 @@ def _preview(request: HttpRequest, dataset: Dataset, upload: Staged) -> HttpResp
 
 
 def _columns(request: HttpRequest, upload: Staged) -> ColumnsForm:
-    from seeding.readers.events import EVENTS
-    from seeding.readers.glimpse import glimpse
-    from seeding.readers.usage import usage_table
+    from seeding.readers.roles.events import EVENTS
+    from seeding.readers.roles.usage import usage_table
+    from seeding.readers.tables.glimpse import glimpse
 
     with usage_table(upload.path("usage") or upload.folder, head=True) as head:
         return ColumnsForm(glimpse(head, EVENTS), request.POST.dict(), "usage", "Event log")

@@ -13,7 +13,7 @@ from analytics.analyses.acceptance import acceptance
 from analytics.analyses.answers import Answers, read_answers
 from analytics.analyses.draws import spread_between_draws
 from analytics.analyses.survey import compare_responses
-from experiment.catalogue import store
+from experiment.catalogue import genomes
 from experiment.studies.models import Condition, Study
 from seeding.errors import InputError
 from seeding.folksonomy import Folksonomy
@@ -32,7 +32,7 @@ def compare_conditions(study: Study, finished_only: bool, progress: Progress) ->
     if study.genome is None:
         raise InputError("The study has no seed sets yet, so there is nothing to report.")
     progress(0, "Reading the snapshot")
-    candidates = store.open_candidates(study.corpus, study.genome, study.protocol)
+    candidates = genomes.open_candidates(study.corpus, study.genome, study.protocol)
     folksonomy = candidates.folksonomy
     before, series = entropies(folksonomy).efficiency, monthly_series(folksonomy)
     ideal = pd.DataFrame(

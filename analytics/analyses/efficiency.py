@@ -10,7 +10,7 @@ from experiment.catalogue.models import Dataset
 from seeding.folksonomy import Folksonomy, build_folksonomy
 from seeding.information import entropies
 from seeding.provenance import caveats
-from seeding.readers.plain import read_applications
+from seeding.readers.roles.applications import read_applications
 
 
 def measure(

@@ -36,17 +36,17 @@ def table_of(dataset: Dataset, study: Study | None = None, progress: Progress = 
     if stored := stored_table(dataset, study):
         return stored
     from analytics.explorer import rows
-    from experiment.catalogue import store
+    from experiment.catalogue import genomes
 
     corpus, protocol = study.corpus if study else dataset.latest_corpus(), protocol_of(study)
     progress(0, "Looking for relevance scores")
-    genome = (study and study.genome) or store.relevance_for(
+    genome = (study and study.genome) or genomes.relevance_for(
         corpus, protocol, part_of(progress, 0, 0.5)
     )
     values = values_of(corpus, part_of(progress, 0.5, 0.6))
     inputs = _inputs(dataset, study)  # only now, as an estimate is a new snapshot
     progress(0.6, "Scoring tags")
-    candidates = store.open_candidates(corpus, genome, protocol)
+    candidates = genomes.open_candidates(corpus, genome, protocol)
     table = TagTable.objects.create(
         dataset=dataset, study=study, summary=rows.summary_of(candidates)
     )

@@ -32,11 +32,11 @@ def caveats(dataset: Dataset) -> list[dict[str, str]]:
 
 
 def afresh(dataset: Dataset, progress: Progress = silent) -> Result:
-    from experiment.catalogue import store
+    from experiment.catalogue import genomes, store
     from experiment.catalogue.wordnet import lexicon
     from seeding.gardening.finding import propose
 
-    words, encoder = lexicon(), store.text_encoder(part_of(progress, 0, 0.1))
+    words, encoder = lexicon(), genomes.text_encoder(part_of(progress, 0, 0.1))
     snapshot = dataset.latest_corpus()
     corpus = store.open_corpus(snapshot)
     rows = _rows(corpus, propose(corpus, words, encoder, part_of(progress, 0.1, 1)))

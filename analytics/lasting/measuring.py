@@ -9,7 +9,7 @@ import pandas as pd
 
 from analytics.lasting.confounding import seeded_by_others, suggestions_change
 from analytics.lasting.reading import NOBODY, PARTICIPANT, Participants, read_events
-from experiment.catalogue import store
+from experiment.catalogue import genomes, store
 from experiment.community import history
 from experiment.community.rulings import rulings_of
 from experiment.studies import publishing
@@ -39,7 +39,7 @@ def measure(study: Study, today: date, progress: Progress) -> dict[str, Any]:
     end = widest.after + timedelta(widest.days)
 
     progress(0, "Reading the logs")
-    candidates = store.open_candidates(study.corpus, study.genome, study.protocol)
+    candidates = genomes.open_candidates(study.corpus, study.genome, study.protocol)
     rulings = rulings_of(dataset.pk)
     chosen = publishing.preview(study, rulings).items
     applied = {tag_key(tag): items for tag, items in chosen.items()}

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from analytics.planning.design import PLANNED_SIZES, Design
-from experiment.catalogue import store
+from experiment.catalogue import genomes
 from experiment.catalogue.models import Dataset
 from experiment.community.freezing import ruled_corpus
 from seeding import trials
@@ -84,8 +84,8 @@ def _prepare(
     dataset: Dataset, protocol: Protocol, design: Design, progress: Progress
 ) -> tuple[trials.Trial, dict[str, Any]]:
     corpus = ruled_corpus(dataset)
-    genome = store.relevance_for(corpus, protocol, part_of(progress, 0, 0.3))
-    candidates = store.open_candidates(corpus, genome, protocol)
+    genome = genomes.relevance_for(corpus, protocol, part_of(progress, 0, 0.3))
+    candidates = genomes.open_candidates(corpus, genome, protocol)
     arms = [name for name in STRATEGY_LABELS if name in design.strategies]
     trial = trials.Trial(candidates, arms, design.people, design.runs, design.seed)
     rankings = {STRATEGY_LABELS[name]: rank_for_all(candidates, name, design.seed) for name in arms}

@@ -23,13 +23,13 @@ def _inputs(corpus: Snapshot) -> list[str]:
 @kept("relevance", "Assess the relevance of {}", _inputs)
 def assessment(dataset: Dataset, corpus: Snapshot, progress: Progress) -> dict[str, Any]:
     from analytics.relevance.checking import check_stored
-    from experiment.catalogue import store
+    from experiment.catalogue import genomes
 
-    stored = store.relevance_for(corpus, Protocol(), part_of(progress, 0, 0.6))
-    candidates = store.open_candidates(corpus, stored, Protocol())
+    stored = genomes.relevance_for(corpus, Protocol(), part_of(progress, 0, 0.6))
+    candidates = genomes.open_candidates(corpus, stored, Protocol())
     return {
         "provenance": asdict(candidates.genome.provenance),
-        "without_encoder": stored.basis.endswith(store.WITHOUT_ENCODER),
+        "without_encoder": stored.basis.endswith(genomes.WITHOUT_ENCODER),
         "tags": len(candidates.genome.tags),
         "items": len(candidates.genome.items),
         "ideal": candidates.ideal.nnz,
@@ -40,15 +40,15 @@ def assessment(dataset: Dataset, corpus: Snapshot, progress: Progress) -> dict[s
 
 
 def add_upload(*, dataset: int, upload: str, uploader: int, kind: str, progress: Progress) -> str:
-    from experiment.catalogue import store
-    from seeding.readers.intake import Intake
-    from seeding.readers.judgements import read_judgements
+    from experiment.catalogue import judged, store
+    from seeding.readers.roles.judgements import read_judgements
+    from seeding.readers.tables.intake import Intake
 
     found, staged = Dataset.of_job(dataset), staging.waiting(uploader, UPLOAD).get(upload)
     if staged is None or (path := staged.path(UPLOAD)) is None:
         raise InputError(f"{staging.GONE} Upload the file again.")
     intake = Intake(progress=progress)
     judgements = read_judgements(path, store.open_corpus(found.latest_corpus()).folksonomy, intake)
-    store.add_judgements(found, judgements, staged.details["name"], kind, intake.notes)
+    judged.add_judgements(found, judgements, staged.details["name"], kind, intake.notes)
     staged.discard()
     return page_url(found, "relevance")

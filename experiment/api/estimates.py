@@ -1,7 +1,7 @@
 """Which snapshots the API answers from. Estimating relevance is left to a job."""
 
 from experiment.api.models import Estimate, Key
-from experiment.catalogue import store
+from experiment.catalogue import genomes
 from experiment.catalogue.models import Snapshot
 from experiment.jobs import queue
 from experiment.jobs.models import Job
@@ -36,7 +36,7 @@ def snapshots_for(key: Key) -> tuple[Snapshot, Snapshot]:
 
 def estimate_relevance(*, corpus: int, progress: Progress) -> None:
     if found := Snapshot.objects.filter(pk=corpus).first():
-        genome = store.relevance_for(found, Protocol(), progress)
+        genome = genomes.relevance_for(found, Protocol(), progress)
         pair = {"corpus": found, "genome": genome}
         Estimate.objects.update_or_create(dataset_id=found.dataset_id, defaults=pair)
 

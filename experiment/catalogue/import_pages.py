@@ -18,8 +18,8 @@ from experiment.workbench.pages import problems_on, render_page, researcher, sub
 from experiment.workbench.staging import Staged
 
 if TYPE_CHECKING:
-    from seeding.readers.headers import Header
     from seeding.readers.preview import Preview
+    from seeding.readers.tables.headers import Header
 
 TITLES = {
     "log": "Tag log",

@@ -9,7 +9,7 @@ import numpy as np
 from django.conf import settings
 from django.db import IntegrityError, transaction
 
-from experiment.catalogue import logs, store, tiles
+from experiment.catalogue import judged, logs, store, tiles
 from experiment.catalogue.models import Dataset, Snapshot
 from seeding import snapshot
 from seeding.corpus import Corpus
@@ -19,7 +19,7 @@ from seeding.progress import Progress, part_of, silent
 from seeding.provenance import Provenance, caveats
 from seeding.readers import releases
 from seeding.readers.dataset import Reading, read_dataset
-from seeding.readers.headers import Header
+from seeding.readers.tables.headers import Header
 from seeding.shortfalls import untitled
 from seeding.usage import ESTIMATED_USAGE
 
@@ -114,7 +114,7 @@ def _stored_snapshots(reading: Reading) -> Iterator[list[dict[str, Any]]]:
             rows.append(held.enter_context(logs.stored_log(reading.events, imported=True)))
         if (table := corpus.judgements) is not None:
             rows.append(row(kinds.JUDGEMENTS, snapshot.write_judgements, table))
-            rows[-1]["summary"] = store.judgements_summary(table, "Imported with the data set")
+            rows[-1]["summary"] = judged.judgements_summary(table, "Imported with the data set")
         yield rows
 
 

@@ -12,9 +12,9 @@ from seeding import snapshot
 from seeding.errors import InputError
 from seeding.events import EventLog
 from seeding.phrases import counted
-from seeding.readers.events import EVENTS, read_events
-from seeding.readers.intake import Intake
-from seeding.readers.usage import check_tags, holds_events, usage_table
+from seeding.readers.roles.events import EVENTS, read_events
+from seeding.readers.roles.usage import check_tags, holds_events, usage_table
+from seeding.readers.tables.intake import Intake
 
 Days = set[tuple[date, str]]  # each with a kind of event
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from experiment.naming import Named
 from experiment.statements import marks, select
-from seeding.readers.terms import CREDITS, TERMS
+from seeding.readers.layouts.terms import CREDITS, TERMS
 
 
 class Dataset(Named):

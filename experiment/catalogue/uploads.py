@@ -16,7 +16,7 @@ from seeding.errors import InputError
 from seeding.progress import Progress
 
 if TYPE_CHECKING:
-    from seeding.readers.headers import Header
+    from seeding.readers.tables.headers import Header
 
 PURPOSE = "import"
 LIFETIME = timedelta(days=1)
@@ -51,7 +51,7 @@ def import_upload(
     *, upload: str, uploader: int, name: str, noun: str, headers: dict[str, Any], progress: Progress
 ) -> str:
     from experiment.catalogue.importing import import_dataset
-    from seeding.readers.headers import Header
+    from seeding.readers.tables.headers import Header
 
     staged = staging.waiting(uploader, PURPOSE).get(upload)
     # The link is written with the data set, so that a run which ends just after is not repeated.

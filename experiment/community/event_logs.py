@@ -15,8 +15,8 @@ from seeding.errors import InputError
 from seeding.progress import Progress, part_of
 
 if TYPE_CHECKING:
-    from seeding.readers.headers import Header
-    from seeding.readers.intake import Intake
+    from seeding.readers.tables.headers import Header
+    from seeding.readers.tables.intake import Intake
 
 
 def import_usage(dataset: Dataset, path: Path, intake: "Intake") -> dict[str, Any]:
@@ -82,8 +82,8 @@ def uploads_to(dataset: Dataset) -> list[Job]:
 def import_upload(
     *, dataset: int, uploader: int, upload: str, headers: dict[str, Any], progress: Progress
 ) -> tuple[str, dict[str, Any]]:
-    from seeding.readers.headers import Header
-    from seeding.readers.intake import Intake
+    from seeding.readers.tables.headers import Header
+    from seeding.readers.tables.intake import Intake
 
     found = freezing.Dataset.of_job(dataset)
     staged = staging.waiting(uploader, purpose(found)).get(upload)

@@ -23,7 +23,7 @@ from experiment.studies.models import Participant, Study
 from seeding.errors import InputError
 from seeding.progress import Progress, part_of
 from seeding.readers.dataset import Reading
-from seeding.readers.people import Person
+from seeding.readers.roles.people import Person
 from seeding.sample import load_sample
 
 OPEN_PEOPLE = 50

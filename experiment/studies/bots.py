@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from experiment.catalogue import store
+from experiment.catalogue import genomes
 from experiment.studies import dealing
 from experiment.studies.models import Participant, Response, Study, Tally, Task
 from seeding.errors import InputError
@@ -22,7 +22,7 @@ def play_out(study: Study) -> None:
     """Have everyone enrolled finish, then close the study."""
     if not (study.simulated and study.is_draft and study.genome):
         raise InputError("Simulated participants may only fill a new, simulated study.")
-    candidates = store.open_candidates(study.corpus, study.genome, study.protocol)
+    candidates = genomes.open_candidates(study.corpus, study.genome, study.protocol)
     study.closed_at = timezone.now()
     study.opened_at = study.closed_at - (study.participants.count() + 2) * _BETWEEN_PEOPLE
     for condition in study.conditions.all():

@@ -15,7 +15,7 @@ from experiment.studies.models.design import new_seed
 from experiment.studies.models.people import keyed_hash
 from seeding.errors import InputError
 from seeding.folksonomy import NO_MEMBER, Folksonomy
-from seeding.readers.people import Person
+from seeding.readers.roles.people import Person
 
 
 @dataclass(frozen=True)

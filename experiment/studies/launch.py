@@ -11,7 +11,7 @@ from experiment.studies.seed_sets import choose_seed_sets
 from seeding.errors import InputError
 from seeding.progress import Progress, part_of, silent
 from seeding.protocol import PAPER_STRATEGIES
-from seeding.readers.people import Person
+from seeding.readers.roles.people import Person
 
 
 def launch_study(

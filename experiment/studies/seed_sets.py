@@ -10,7 +10,7 @@ import numpy as np
 from django.db import transaction
 from numpy.typing import NDArray
 
-from experiment.catalogue import store
+from experiment.catalogue import genomes
 from experiment.catalogue.models import Snapshot
 from experiment.community import freezing
 from experiment.community.rulings import rulings_of
@@ -38,11 +38,11 @@ def choose_seed_sets(study: Study, progress: Progress = silent) -> None:
     if study.genome and not lacking_seed_sets(study).exists():
         return
     progress(0, "Looking for relevance scores")
-    genome = study.genome or store.relevance_for(
+    genome = study.genome or genomes.relevance_for(
         study.corpus, study.protocol, part_of(progress, 0, 0.7)
     )
     progress(0.7, "Ranking tags")
-    candidates = store.open_candidates(study.corpus, genome, study.protocol)
+    candidates = genomes.open_candidates(study.corpus, genome, study.protocol)
     if study.genome is None:
         study.genome = genome
         _store_shared(study, candidates)
@@ -80,7 +80,7 @@ def kept_candidates(corpus: Snapshot, genome: Snapshot, protocol: Protocol) -> C
 @lru_cache(maxsize=2)
 def _kept_candidates(corpus: str, genome: str, settings: str) -> Candidates:
     snapshots = Snapshot(digest=corpus), Snapshot(digest=genome)
-    return store.open_candidates(*snapshots, Protocol(**json.loads(settings)))
+    return genomes.open_candidates(*snapshots, Protocol(**json.loads(settings)))
 
 
 def _personal_seed_sets(

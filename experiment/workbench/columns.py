@@ -8,8 +8,8 @@ from django import forms
 from django.utils.text import Truncator
 
 if TYPE_CHECKING:
-    from seeding.readers.glimpse import Glimpse
-    from seeding.readers.headers import Header
+    from seeding.readers.tables.glimpse import Glimpse
+    from seeding.readers.tables.headers import Header
 
 _LABELS = {
     "item": "Item id",

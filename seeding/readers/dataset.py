@@ -14,24 +14,25 @@ from seeding.folksonomy import EARLIEST_TIME, Folksonomy, build_folksonomy, posi
 from seeding.genome import Genome
 from seeding.phrases import counted, storable
 from seeding.progress import Progress, silent
-from seeding.readers.bulk import count_rows_by_item
-from seeding.readers.citeulike import CITEULIKE_A, WHO_POSTED_WHAT
-from seeding.readers.details import DETAILS
-from seeding.readers.follows import FOLLOW_FILES, read_follows
-from seeding.readers.headers import Header
-from seeding.readers.hetrec import HETREC_LASTFM, HETREC_MOVIELENS
-from seeding.readers.intake import Intake, first_few
-from seeding.readers.judgements import JUDGEMENT_FILES, read_answers, read_judgements
-from seeding.readers.layout import Contents, Layout
-from seeding.readers.metadata import apply_metadata, doubt_shared_ids, read_metadata
-from seeding.readers.movielens import MOVIELENS
-from seeding.readers.plain import APPLICATIONS, NOUNS, PLAIN
-from seeding.readers.relevance import SCORE_FILES, read_genome, read_relevance
-from seeding.readers.rows import readable
+from seeding.readers.layouts.citeulike import CITEULIKE_A, WHO_POSTED_WHAT
+from seeding.readers.layouts.hetrec import HETREC_LASTFM, HETREC_MOVIELENS
+from seeding.readers.layouts.layout import Contents, Layout
+from seeding.readers.layouts.movielens import MOVIELENS
+from seeding.readers.layouts.plain import NOUNS, PLAIN
+from seeding.readers.layouts.stack_exchange import STACK_EXCHANGE
+from seeding.readers.layouts.tag_genome import TAG_GENOME
+from seeding.readers.roles.applications import APPLICATIONS
+from seeding.readers.roles.details import DETAILS
+from seeding.readers.roles.follows import FOLLOW_FILES, read_follows
+from seeding.readers.roles.judgements import JUDGEMENT_FILES, read_answers, read_judgements
+from seeding.readers.roles.metadata import apply_metadata, doubt_shared_ids, read_metadata
+from seeding.readers.roles.relevance import SCORE_FILES, read_genome, read_relevance
+from seeding.readers.roles.usage import EITHER, USAGE_FILES, read_usage
 from seeding.readers.source import Source, open_source
-from seeding.readers.stack_exchange import STACK_EXCHANGE
-from seeding.readers.tag_genome import TAG_GENOME
-from seeding.readers.usage import EITHER, USAGE_FILES, read_usage
+from seeding.readers.tables.bulk import count_rows_by_item
+from seeding.readers.tables.headers import Header
+from seeding.readers.tables.intake import Intake, first_few
+from seeding.readers.tables.rows import readable
 
 # The first that recognises a source reads it, so the most particular come first.
 LAYOUTS = (

@@ -5,16 +5,17 @@ from pathlib import Path
 
 from seeding.progress import silent
 from seeding.readers.dataset import noun_of_details, recognise
-from seeding.readers.details import DETAIL_FILES, DETAILS
-from seeding.readers.follows import FOLLOW_FILES, FOLLOWS, find_follows
-from seeding.readers.glimpse import Glimpse, glimpse
-from seeding.readers.headers import Schema
-from seeding.readers.judgements import JUDGEMENT_FILES, JUDGEMENTS, find_judgements
-from seeding.readers.metadata import metadata_file
-from seeding.readers.plain import APPLICATIONS, noun_of_log
-from seeding.readers.relevance import SCORE_FILES, SCORES, find_scores
+from seeding.readers.layouts.plain import noun_of_log
+from seeding.readers.roles.applications import APPLICATIONS
+from seeding.readers.roles.details import DETAIL_FILES, DETAILS
+from seeding.readers.roles.follows import FOLLOW_FILES, FOLLOWS, find_follows
+from seeding.readers.roles.judgements import JUDGEMENT_FILES, JUDGEMENTS, find_judgements
+from seeding.readers.roles.metadata import metadata_file
+from seeding.readers.roles.relevance import SCORE_FILES, SCORES, find_scores
+from seeding.readers.roles.usage import USAGE_FILES, usage_schema, usage_table
 from seeding.readers.source import Source, open_source
-from seeding.readers.usage import USAGE_FILES, usage_schema, usage_table
+from seeding.readers.tables.glimpse import Glimpse, glimpse
+from seeding.readers.tables.headers import Schema
 
 
 @dataclass

@@ -29,8 +29,8 @@ from experiment.studies.launch import launch_study
 from experiment.studies.models import Participant, Response, SeedSet, Task
 from experiment.workbench.pages import page_url
 from seeding.protocol import Protocol
-from seeding.readers.people import Person
-from seeding.readers.plain import read_applications
+from seeding.readers.roles.applications import read_applications
+from seeding.readers.roles.people import Person
 from tests.fixtures import sample, stored
 from tests.volunteer import Tab
 

@@ -18,7 +18,7 @@ from experiment.studies import lifecycle, publishing, withdrawal
 from experiment.studies.models import Study
 from experiment.workbench.pages import page_url
 from seeding.folksonomy import build_folksonomy, tag_key
-from seeding.readers.intake import Intake
+from seeding.readers.tables.intake import Intake
 from tests.fixtures import sample, stored
 from tests.volunteer import Tab
 

@@ -6,7 +6,7 @@ from django.core.management import CommandError
 from scipy import stats
 
 from analytics.relevance import answers
-from experiment.catalogue import store
+from experiment.catalogue import genomes, judged, store
 from experiment.catalogue.models import Dataset
 from experiment.jobs.worker import run_due
 from experiment.studies.lifecycle import close_study
@@ -77,7 +77,7 @@ def finished(make_study):
 
 
 def estimate(dataset):
-    return store.relevance_for(dataset.latest_corpus(), Protocol())
+    return genomes.relevance_for(dataset.latest_corpus(), Protocol())
 
 
 def test_an_imported_genome_is_checked_as_it_is(command, file):
@@ -119,12 +119,12 @@ def test_judgements_come_with_an_import_in_the_admin(admin_client):
     preview.press("confirm", judgements__score=2)
     run_due()
 
-    assert store.training_judgements(Dataset.objects.get().latest_corpus()).score.tolist() == [4]
+    assert judged.training_judgements(Dataset.objects.get().latest_corpus()).score.tolist() == [4]
 
 
 def test_an_estimate_without_the_encoder_gives_way_to_one_with_it(dataset, monkeypatch, page):
     with monkeypatch.context() as away:
-        away.setattr(store, "text_encoder", lambda _: None)
+        away.setattr(genomes, "text_encoder", lambda _: None)
         without = estimate(dataset)
         assert estimate(dataset) == without
         assert "could not be downloaded" in page()
@@ -167,7 +167,7 @@ def test_a_bad_upload_says_what_is_wrong_and_adds_nothing(page, dataset):
     text = page(judgements=upload("said.csv", table([(1, "noir", 10)])), kind="judgements")
 
     assert "said.csv, line 2" in text
-    assert store.training_judgements(dataset.latest_corpus()) is None
+    assert judged.training_judgements(dataset.latest_corpus()) is None
 
 
 def test_a_finished_studys_answers_count_until_their_people_leave(page, dataset, finished):
@@ -176,11 +176,11 @@ def test_a_finished_studys_answers_count_until_their_people_leave(page, dataset,
     Task.objects.filter(pk=task.pk).update(unseen=task.shown[-1:])
 
     assert "23 judgements" in page(add_study=finished.pk)
-    assert store.training_judgements(corpus).score.value_counts().to_dict() == {1: 15, 5: 8}
+    assert judged.training_judgements(corpus).score.value_counts().to_dict() == {1: 15, 5: 8}
     withdraw(first)
     assert "12 judgements" in page()
     exclude(second, "Too quick")
-    assert store.training_judgements(corpus) is None
+    assert judged.training_judgements(corpus) is None
     assert store.open_genome(estimate(dataset)).provenance.note.count("judgements") == 0
     page(remove_study=finished.pk)
     assert not answers.judging_studies(dataset.pk)
@@ -191,7 +191,7 @@ def test_only_a_closed_study_of_real_people_counts(dataset, finished, change):
     answers.add_answers(finished)
     Study.objects.update(**change)
 
-    assert store.training_judgements(dataset.latest_corpus()) is None
+    assert judged.training_judgements(dataset.latest_corpus()) is None
     with pytest.raises(InputError, match="closed study of real people"):
         answers.add_answers(finished)
 

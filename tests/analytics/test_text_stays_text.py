@@ -30,7 +30,7 @@ from experiment.studies.launch import launch_study
 from experiment.studies.models import Study
 from experiment.workbench.pages import page_url
 from seeding.protocol import Protocol
-from seeding.readers.people import Person
+from seeding.readers.roles.people import Person
 from tests.files import write_sample
 from tests.mailbox import Mailbox
 from tests.photos import picture

@@ -20,8 +20,8 @@ class Command(ResultCommand):
     def compute(self, progress: Progress, **options: Any) -> dict[str, Any]:
         from analytics.relevance.checking import check
         from experiment.catalogue import store
-        from seeding.readers.intake import Intake
-        from seeding.readers.judgements import JUDGEMENTS, read_judgements
+        from seeding.readers.roles.judgements import JUDGEMENTS, read_judgements
+        from seeding.readers.tables.intake import Intake
 
         corpus, path = Dataset.named(options["dataset"]).latest_corpus(), options["file"]
         intake = Intake(dict(options["column"]), part_of(progress, 0, 0.1))

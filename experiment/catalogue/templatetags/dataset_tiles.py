@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString
 
 from experiment.catalogue.models import Dataset, Item, TmdbKey
 from experiment.catalogue.tmdb import client, filling, keeping
-from seeding.readers.titles import TMDB_POSTERS
+from seeding.readers.roles.titles import TMDB_POSTERS
 
 EXAMPLES = 3
 WRITTEN = ("question", "article", "paper", "post", "tweet")

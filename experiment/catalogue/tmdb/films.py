@@ -7,7 +7,7 @@ from typing import Any
 from experiment.catalogue.models import Item
 from experiment.catalogue.tmdb.client import Client
 from seeding.phrases import storable
-from seeding.readers.titles import TMDB_POSTERS, same_film
+from seeding.readers.roles.titles import TMDB_POSTERS, same_film
 
 Film = dict[str, Any]
 

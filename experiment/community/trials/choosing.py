@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
-from experiment.catalogue import store
+from experiment.catalogue import genomes
 from experiment.community.models import Trial, TrialPair, TrialTag
 from experiment.community.trials.offers import PROTOCOL
 from seeding import strategies
@@ -28,9 +28,9 @@ def matched_pairs(ranking: Sequence[int], use: Sequence[float], seed: int) -> li
 
 def choose_tags(trial: Trial, progress: Progress) -> None:
     corpus = trial.dataset.latest_corpus()
-    genome = store.relevance_for(corpus, PROTOCOL, part_of(progress, 0, 0.8))
+    genome = genomes.relevance_for(corpus, PROTOCOL, part_of(progress, 0, 0.8))
     progress(0.8, "Ranking tags")
-    candidates = store.open_candidates(corpus, genome, PROTOCOL)
+    candidates = genomes.open_candidates(corpus, genome, PROTOCOL)
     ranking = [pick.tag for pick in strategies.rank_for_all(candidates, trial.strategy, trial.seed)]
     with transaction.atomic():
         if not Trial.objects.filter(pk=trial.pk, started_at=None, stopped_at=None).update(

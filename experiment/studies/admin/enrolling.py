@@ -30,7 +30,7 @@ from experiment.workbench.staging import Staged
 from seeding.errors import InputError
 
 if TYPE_CHECKING:
-    from seeding.readers.people import People
+    from seeding.readers.roles.people import People
 
 LIFETIME = timedelta(hours=1)  # short, as the file holds addresses
 
@@ -131,8 +131,8 @@ def _to_preview(request: HttpRequest, upload: Staged) -> HttpResponse:
 
 
 def _columns(request: HttpRequest, upload: Staged) -> ColumnsForm | None:
-    from seeding.readers.glimpse import glimpse
-    from seeding.readers.people import PEOPLE
+    from seeding.readers.roles.people import PEOPLE
+    from seeding.readers.tables.glimpse import glimpse
 
     if not (path := upload.path("people")):
         return None
@@ -142,7 +142,7 @@ def _columns(request: HttpRequest, upload: Staged) -> ColumnsForm | None:
 
 
 def _preview_page(request: HttpRequest, study: Study, upload: Staged) -> HttpResponse:
-    from seeding.readers.people import read_people
+    from seeding.readers.roles.people import read_people
 
     table, path = _columns(request, upload), upload.path("people")
     choices = request.POST if request.method == "POST" else upload.details["choices"]

@@ -10,7 +10,7 @@ from experiment.community.history import applications_frame
 from experiment.community.models import Activity, Application
 from experiment.community.tagging import apply_tags
 from experiment.studies import lifecycle, publishing, withdrawal
-from seeding.readers.intake import Intake
+from seeding.readers.tables.intake import Intake
 from tests.fixtures import sample
 from tests.volunteer import Tab
 

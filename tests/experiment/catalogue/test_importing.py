@@ -6,7 +6,7 @@ from threading import Thread
 import pytest
 from django.core.management import CommandError
 
-from experiment.catalogue import store
+from experiment.catalogue import genomes, store
 from experiment.catalogue.models import Dataset, Item, Snapshot
 from seeding.protocol import Protocol
 from tests.files import write_sample
@@ -78,10 +78,10 @@ def test_a_genome_is_used_as_it_is_and_an_estimate_is_made_once(command, tmp_pat
     command("import_dataset", folder, "--name=bare")
     scored, bare = (Dataset.named(name).latest_corpus() for name in ("scored", "bare"))
 
-    assert store.relevance_for(scored, Protocol()).basis == ""
-    estimate = store.relevance_for(bare, Protocol())
-    assert store.relevance_for(bare, Protocol(ideal_above=0.7)) == estimate
-    assert store.open_candidates(bare, estimate, Protocol()).caveats[0]["kind"] == "estimated"
+    assert genomes.relevance_for(scored, Protocol()).basis == ""
+    estimate = genomes.relevance_for(bare, Protocol())
+    assert genomes.relevance_for(bare, Protocol(ideal_above=0.7)) == estimate
+    assert genomes.open_candidates(bare, estimate, Protocol()).caveats[0]["kind"] == "estimated"
     assert Snapshot.objects.count() == 4
 
 

@@ -4,7 +4,7 @@ from analytics.export.manifest import facts_of
 from experiment.community.models import Site
 from experiment.workbench.pages import page_url
 from seeding.readers.dataset import LAYOUTS, read_dataset
-from seeding.readers.terms import CREDITS, TAGMAPS, TERMS
+from seeding.readers.layouts.terms import CREDITS, TAGMAPS, TERMS
 from tests.volunteer import Tab
 
 

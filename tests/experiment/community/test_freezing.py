@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 from django.utils import timezone
 
-from experiment.catalogue import store
+from experiment.catalogue import genomes, store
 from experiment.catalogue.models import Dataset, Snapshot
 from experiment.community import activity, freezing
 from experiment.community.models import Application, HiddenTag, Member, Retraction, Site, Vote
@@ -123,7 +123,7 @@ def test_studies_keep_their_snapshots_and_other_old_ones_go(dataset, make_study)
     corpora = dataset.snapshots.filter(kind="corpus").order_by("id")
     assert list(corpora) == [dataset.imported_corpus(), pinned, last]
     assert not (store.folder_of(unpinned.digest)).exists()
-    assert store.relevance_for(last, study.protocol) == study.genome
+    assert genomes.relevance_for(last, study.protocol) == study.genome
     corpus = latest(dataset)
     assert not corpus.items["showable"]["untitled"]
     assert corpus.usage.clicks.sum() == imported.usage.clicks.sum() + 3

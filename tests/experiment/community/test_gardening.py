@@ -7,7 +7,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from numpy.random import default_rng
 
-from experiment.catalogue import store
+from experiment.catalogue import genomes, judged, store
 from experiment.community import activity, decisions, freezing, history, tagging
 from experiment.community.browsing import Shelf
 from experiment.community.models import Application, Decision, HiddenTag, Site, Vote
@@ -200,11 +200,11 @@ def test_quick_decisions_end_in_one_right_snapshot_and_undo_restores_it(films):
     assert corpus.folksonomy.tags == ["noir", "Sci-Fi"]
     assert corpus.folksonomy.tag_applications.tolist() == [1, 4]
     assert (corpus.usage.views.tolist(), corpus.usage.clicks.tolist()) == ([0, 115], [0, 3])
-    genome = store.open_candidates(latest, store.imported_genome(latest), Protocol()).genome
+    genome = genomes.open_candidates(latest, genomes.imported_genome(latest), Protocol()).genome
     assert (genome.tags, genome.items) == (["Sci-Fi"], ["a", "b"])
     said = [("a", "sci fi", 5, 1), ("a", "mine", 5, 1), ("spam", "noir", 5, 1)]
-    store.add_judgements(films, judgements_of(said), "said")
-    assert store.training_judgements(latest)["tag"].tolist() == ["Sci-Fi"]
+    judged.add_judgements(films, judgements_of(said), "said")
+    assert judged.training_judgements(latest)["tag"].tolist() == ["Sci-Fi"]
     (caveat,) = latest.summary["provenance"]
     assert "merged 1 tag into others, and weeded 1 tag and 1 item" in caveat["note"]
 

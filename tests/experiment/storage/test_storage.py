@@ -12,7 +12,7 @@ from django.core.files.base import ContentFile
 from django.db import connection
 from django.utils import timezone
 
-from experiment.catalogue import store
+from experiment.catalogue import judged, store
 from experiment.catalogue.models import Dataset, Deposit
 from experiment.jobs.worker import do_chores
 from experiment.locks import lock
@@ -67,7 +67,7 @@ def test_a_snapshot_of_a_newer_format_is_refused(either, db, move_to, monkeypatc
 
 def test_deleting_spares_what_another_is_about_to_name(either, transactional_db):
     one, two = (Dataset.objects.create(name=name, summary={}) for name in ("one", "two"))
-    store.add_judgements(one, ANSWERS, "first")
+    judged.add_judgements(one, ANSWERS, "first")
 
     with store.stored(snapshot.write_judgements, ANSWERS) as digest:
         elsewhere(lambda: store.delete_dataset(one))
@@ -87,7 +87,7 @@ def test_a_snapshot_that_no_row_names_is_removed_after_a_day(either, db, monkeyp
 
     now = timezone.now()
     dataset = Dataset.objects.create(name="one", summary={})
-    named = store.add_judgements(dataset, judgements_of([("2", "noir", 1, 1)]), "kept").digest
+    named = judged.add_judgements(dataset, judgements_of([("2", "noir", 1, 1)]), "kept").digest
     with store.stored(snapshot.write_judgements, ANSWERS) as left:
         pass
 

@@ -11,7 +11,7 @@ from experiment.studies.enrolment import Sample, enrol, give_addresses
 from experiment.studies.withdrawal import withdraw
 from experiment.workbench.pages import page_url
 from seeding.errors import InputError
-from seeding.readers.people import Person
+from seeding.readers.roles.people import Person
 from tests.fixtures import people, sample
 from tests.previews import Preview, staged_files, upload
 

@@ -12,7 +12,7 @@ from experiment.studies import lifecycle, withdrawal
 from experiment.studies.enrolment import enrol
 from experiment.studies.models import Participant, Suppression, Tally
 from experiment.workbench.pages import page_url
-from seeding.readers.people import Person
+from seeding.readers.roles.people import Person
 from tests.fixtures import people
 from tests.volunteer import Tab
 

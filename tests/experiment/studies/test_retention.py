@@ -26,7 +26,7 @@ from experiment.studies.models import Participant, Study, Suppression
 from experiment.studies.schedule import schedule
 from experiment.workbench.pages import page_url
 from seeding.errors import InputError
-from seeding.readers.people import Person
+from seeding.readers.roles.people import Person
 from tests.mailbox import Mailbox
 from tests.volunteer import Tab
 

@@ -1,8 +1,8 @@
 import pytest
 
-from seeding.readers import bulk
-from seeding.readers.intake import Intake
-from seeding.readers.relevance import SCORES
+from seeding.readers.roles.relevance import SCORES
+from seeding.readers.tables import bulk
+from seeding.readers.tables.intake import Intake
 
 
 @pytest.fixture(autouse=True)

@@ -3,9 +3,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from seeding.errors import InputError
-from seeding.readers import bulk, events
 from seeding.readers.dataset import read_dataset
 from seeding.readers.preview import preview_dataset
+from seeding.readers.roles import events
+from seeding.readers.tables import bulk
 from seeding.usage import COUNTS
 
 EVENTS = """Tag,Action,Timestamp,User,Count

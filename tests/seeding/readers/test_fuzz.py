@@ -16,8 +16,8 @@ import pytest
 from experiment.campaigns import texts
 from seeding.errors import InputError
 from seeding.readers.dataset import read_dataset
-from seeding.readers.people import read_people
 from seeding.readers.preview import preview_dataset
+from seeding.readers.roles.people import read_people
 from seeding.structured import wordnet
 from tests.resaving import TABLES, as_bytes
 

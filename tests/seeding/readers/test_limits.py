@@ -13,7 +13,7 @@ from experiment.catalogue.photos.unpacking import entries_of
 from seeding.errors import InputError
 from seeding.readers import limits
 from seeding.readers.dataset import read_dataset
-from seeding.readers.plain import read_applications
+from seeding.readers.roles.applications import read_applications
 from seeding.structured.wordnet import compile_wordnet
 
 CAPPED = """

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from seeding.errors import InputError
 from seeding.readers.dataset import read_dataset
-from seeding.readers.titles import same_film, split_title
+from seeding.readers.roles.titles import same_film, split_title
 
 
 @pytest.fixture

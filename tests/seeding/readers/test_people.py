@@ -1,7 +1,7 @@
 import pytest
 
 from seeding.errors import InputError
-from seeding.readers.people import Person, read_people
+from seeding.readers.roles.people import Person, read_people
 
 
 def test_rows_that_cannot_be_people_are_named(write):

@@ -4,7 +4,7 @@ import pytest
 
 from seeding.errors import InputError
 from seeding.readers.dataset import read_dataset
-from seeding.readers.hashtags import hashtags_in
+from seeding.readers.roles.hashtags import hashtags_in
 
 TWEETS = (
     "id,user,created_at,text\n"

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from seeding.errors import InputError
-from seeding.readers import bulk
 from seeding.readers.dataset import read_dataset
+from seeding.readers.tables import bulk
 
 GENOMES = {
     "genome-scores.csv": {

@@ -4,10 +4,10 @@ import pytest
 
 from seeding.errors import InputError
 from seeding.readers.dataset import read_dataset
-from seeding.readers.events import read_events
-from seeding.readers.intake import Intake
-from seeding.readers.people import read_people
-from seeding.readers.plain import read_applications
+from seeding.readers.roles.applications import read_applications
+from seeding.readers.roles.events import read_events
+from seeding.readers.roles.people import read_people
+from seeding.readers.tables.intake import Intake
 from tests.resaving import FORMS, TABLES, WHEN, save
 
 USER = "0123456789abcdef" * 2

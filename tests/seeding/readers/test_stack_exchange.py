@@ -3,8 +3,8 @@ from xml.sax.saxutils import quoteattr
 import pytest
 
 from seeding.errors import InputError
-from seeding.readers import stack_exchange
 from seeding.readers.dataset import read_dataset
+from seeding.readers.layouts import stack_exchange
 from seeding.readers.preview import preview_dataset
 
 BODY = "<p>It <em>squeak</em>s &amp; rubs.</p><p>Is 3 &lt; 4?<br/><code>&lt;b&gt;</code></p>"

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from seeding.errors import InputError
 from seeding.readers.dataset import read_dataset
-from seeding.readers.plain import read_applications
+from seeding.readers.roles.applications import read_applications
 
 CLEAN = "member,item,tag,time\n1,10,año,2024-01-25 10:00:00\n2,1200,NA,2024-02-03 00:00:00\n"
 ROWS = [

@@ -18,7 +18,7 @@ class Command(ResultCommand):
         add_dates_argument(parser)
 
     def compute(self, progress: Progress, **options: Any) -> dict[str, Any]:
-        from seeding.readers.intake import Intake
+        from seeding.readers.tables.intake import Intake
 
         intake = Intake(dict(options["column"]), progress, dates=options["dates"])
         return import_usage(Dataset.named(options["dataset"]), options["file"], intake)

@@ -35,7 +35,7 @@ class Command(ResultCommand):
 
     def compute(self, progress: Progress, **options: Any) -> dict[str, Any]:
         from experiment.studies.launch import launch_study
-        from seeding.readers.people import read_people
+        from seeding.readers.roles.people import read_people
 
         dataset = Dataset.named(options["dataset"])
         listed = read_people(options["people"], dict(options["column"]))

@@ -21,7 +21,7 @@ class Command(ResultCommand):
         parser.add_argument("--seed", type=whole_number, default=0, help="for Baseline's draw")
 
     def compute(self, progress: Progress, **options: Any) -> dict[str, Any]:
-        from experiment.catalogue import store
+        from experiment.catalogue import genomes
         from seeding import strategies
         from seeding.shortfalls import shortfalls
 
@@ -32,8 +32,8 @@ class Command(ResultCommand):
             raise InputError("--top must be at least 1.")
         corpus = ruled_corpus(Dataset.named(options["dataset"]))
         protocol = Protocol(tags_per_participant=top)
-        genome = store.relevance_for(corpus, protocol, progress)
-        candidates = store.open_candidates(corpus, genome, protocol)
+        genome = genomes.relevance_for(corpus, protocol, progress)
+        candidates = genomes.open_candidates(corpus, genome, protocol)
 
         picks = strategies.rank_for_all(candidates, strategy, options["seed"])
         notes = shortfalls(candidates, {STRATEGY_LABELS[strategy]: picks})

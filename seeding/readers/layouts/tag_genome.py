@@ -4,17 +4,17 @@ import pandas as pd
 
 from seeding.errors import InputError
 from seeding.readers import limits
-from seeding.readers.cells import numbers
-from seeding.readers.details import find_details
-from seeding.readers.headers import Schema
-from seeding.readers.intake import Intake
-from seeding.readers.layout import Contents, Layout
-from seeding.readers.movielens import TAGS
-from seeding.readers.plain import LOG_FILES
-from seeding.readers.relevance import SCORE_FILES, SCORES, is_2021_layout
+from seeding.readers.layouts.layout import Contents, Layout
+from seeding.readers.layouts.movielens import TAGS
+from seeding.readers.layouts.plain import LOG_FILES
+from seeding.readers.roles.details import find_details
+from seeding.readers.roles.relevance import SCORE_FILES, SCORES, is_2021_layout
+from seeding.readers.roles.vocabulary import name_tags, read_tag_names
 from seeding.readers.source import Source
-from seeding.readers.tables import read_header, read_table
-from seeding.readers.vocabulary import name_tags, read_tag_names
+from seeding.readers.tables.cells import numbers
+from seeding.readers.tables.headers import Schema
+from seeding.readers.tables.intake import Intake
+from seeding.readers.tables.table import read_header, read_table
 
 TAG_COUNTS = Schema(("item", "tag_id", "num"))
 

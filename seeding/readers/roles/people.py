@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from seeding.readers.headers import Header, Schema
-from seeding.readers.intake import Intake, place
-from seeding.readers.tables import read_table
+from seeding.readers.tables.headers import Header, Schema
+from seeding.readers.tables.intake import Intake, place
+from seeding.readers.tables.table import read_table
 
 ADDRESS_LENGTH = 254
 _ATOM = r"[a-z0-9!#$%&'*+/=?^_`{|}~-]+"

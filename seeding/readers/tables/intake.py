@@ -7,7 +7,7 @@ from itertools import islice
 
 from seeding.errors import InputError
 from seeding.progress import Progress, part_of, silent
-from seeding.readers.headers import Header
+from seeding.readers.tables.headers import Header
 
 EXAMPLES = 5
 

@@ -9,14 +9,14 @@ from xml.parsers import expat
 import pandas as pd
 
 from seeding.errors import InputError
-from seeding.readers import rows
-from seeding.readers.cells import numbers
-from seeding.readers.headers import Header
-from seeding.readers.intake import Intake
-from seeding.readers.layout import Contents, Layout
-from seeding.readers.plain import tag_log
+from seeding.readers.layouts.layout import Contents, Layout
+from seeding.readers.roles.applications import tag_log
 from seeding.readers.source import Source
-from seeding.readers.tables import Table, tidy_cell
+from seeding.readers.tables import rows
+from seeding.readers.tables.cells import numbers
+from seeding.readers.tables.headers import Header
+from seeding.readers.tables.intake import Intake
+from seeding.readers.tables.table import Table, tidy_cell
 
 POSTS = "posts.xml"
 QUESTION = "1"

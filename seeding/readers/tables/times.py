@@ -7,8 +7,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from seeding.errors import InputError
-from seeding.readers.cells import NO_VALUE, numbers
-from seeding.readers.tables import CHUNK_ROWS, Table
+from seeding.readers.tables.cells import NO_VALUE, numbers
+from seeding.readers.tables.table import CHUNK_ROWS, Table
 
 REMEDY = "Write times as 2024-01-31 or 2024-01-31 14:30:00."
 LATEST = np.datetime64("2200-01-01", "s")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from seeding.readers.intake import Intake
 from seeding.readers.source import Source
+from seeding.readers.tables.intake import Intake
 
 
 @dataclass(frozen=True, eq=False)

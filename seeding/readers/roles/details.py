@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from seeding.corpus import LIST_DETAILS, TEXT_DETAILS
-from seeding.readers.cells import NO_VALUE, lists, numbers
-from seeding.readers.headers import Header, Schema, header_key
-from seeding.readers.intake import Intake, place
+from seeding.readers.roles.titles import TMDB_POSTERS, split_title
 from seeding.readers.source import Source, table_names
-from seeding.readers.tables import Table, read_table
-from seeding.readers.titles import TMDB_POSTERS, split_title
+from seeding.readers.tables.cells import NO_VALUE, lists, numbers
+from seeding.readers.tables.headers import Header, Schema, header_key
+from seeding.readers.tables.intake import Intake, place
+from seeding.readers.tables.table import Table, read_table
 
 DETAILS = Schema(
     ("item",),

@@ -9,12 +9,12 @@ from seeding.events import EventLog
 from seeding.folksonomy import Folksonomy
 from seeding.phrases import counted
 from seeding.progress import silent
-from seeding.readers.events import EVENTS, read_events
-from seeding.readers.headers import Schema
-from seeding.readers.intake import Intake
+from seeding.readers.roles.events import EVENTS, read_events
+from seeding.readers.roles.totals import TOTALS, check_tags_known, read_totals
 from seeding.readers.source import open_source, table_names
-from seeding.readers.tables import read_header
-from seeding.readers.totals import TOTALS, check_tags_known, read_totals
+from seeding.readers.tables.headers import Schema
+from seeding.readers.tables.intake import Intake
+from seeding.readers.tables.table import read_header
 from seeding.usage import Usage, total_usage
 
 USAGE_FILES = table_names("usage")

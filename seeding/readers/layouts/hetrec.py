@@ -6,16 +6,16 @@ from pathlib import Path
 import pandas as pd
 
 from seeding.phrases import counted
-from seeding.readers.cells import numbers
-from seeding.readers.details import read_details
-from seeding.readers.headers import Schema
-from seeding.readers.intake import Intake
-from seeding.readers.layout import Contents, Layout
-from seeding.readers.plain import tag_log
+from seeding.readers.layouts.layout import Contents, Layout
+from seeding.readers.roles.applications import tag_log
+from seeding.readers.roles.details import read_details
+from seeding.readers.roles.titles import same_film
+from seeding.readers.roles.vocabulary import name_tags, read_tag_names
 from seeding.readers.source import Source
-from seeding.readers.tables import Table, read_table
-from seeding.readers.titles import same_film
-from seeding.readers.vocabulary import name_tags, read_tag_names
+from seeding.readers.tables.cells import numbers
+from seeding.readers.tables.headers import Schema
+from seeding.readers.tables.intake import Intake
+from seeding.readers.tables.table import Table, read_table
 
 # Each log comes twice: with timestamps, and with the date in parts.
 TAGGED_MOVIES = ("user_taggedmovies-timestamps.dat", "user_taggedmovies.dat")

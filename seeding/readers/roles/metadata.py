@@ -7,10 +7,10 @@ import pandas as pd
 
 from seeding.errors import InputError
 from seeding.phrases import counted
-from seeding.readers.details import DETAILS, find_details, read_details
-from seeding.readers.intake import Intake, first_few
+from seeding.readers.roles.details import DETAILS, find_details, read_details
+from seeding.readers.roles.titles import same_film
 from seeding.readers.source import Source, open_source
-from seeding.readers.titles import same_film
+from seeding.readers.tables.intake import Intake, first_few
 
 # Not genres: HetRec's are MovieLens's own, and right even where the rest is wrong.
 OF_THE_OLD_FILM = ["year", "poster", "synopsis", "actors", "directors", "imdb", "tmdb"]

@@ -13,10 +13,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from seeding.readers import limits, rows
-from seeding.readers.headers import Header, Schema
-from seeding.readers.intake import Intake
-from seeding.readers.tables import (
+from seeding.readers import limits
+from seeding.readers.tables import rows
+from seeding.readers.tables.headers import Header, Schema
+from seeding.readers.tables.intake import Intake
+from seeding.readers.tables.table import (
     HEAD_LINES,
     Table,
     accept_header,

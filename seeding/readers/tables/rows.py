@@ -12,7 +12,7 @@ from charset_normalizer import from_bytes
 
 from seeding.errors import InputError
 from seeding.readers import limits
-from seeding.readers.workbooks import cell_text
+from seeding.readers.tables.workbooks import cell_text
 
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from seeding.errors import InputError
 from seeding.folksonomy import Folksonomy
-from seeding.readers.cells import numbers
-from seeding.readers.headers import Schema
-from seeding.readers.intake import Intake
-from seeding.readers.tables import read_table
+from seeding.readers.tables.cells import numbers
+from seeding.readers.tables.headers import Schema
+from seeding.readers.tables.intake import Intake
+from seeding.readers.tables.table import read_table
 from seeding.usage import COUNTS, Usage
 
 TOTALS = Schema(("tag", "views", "clicks", "searches"), ("ups", "downs"))

@@ -7,10 +7,10 @@ import pandas as pd
 from seeding.errors import InputError
 from seeding.folksonomy import Folksonomy
 from seeding.phrases import counted
-from seeding.readers.headers import Schema
-from seeding.readers.intake import Intake, first_few
 from seeding.readers.source import Source, open_source, table_names
-from seeding.readers.tables import read_table
+from seeding.readers.tables.headers import Schema
+from seeding.readers.tables.intake import Intake, first_few
+from seeding.readers.tables.table import read_table
 
 FOLLOWS = Schema(
     ("member", "follows"),

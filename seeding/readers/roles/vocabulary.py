@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from seeding.readers.headers import Schema
-from seeding.readers.intake import Intake
-from seeding.readers.tables import Table, read_table
+from seeding.readers.tables.headers import Schema
+from seeding.readers.tables.intake import Intake
+from seeding.readers.tables.table import Table, read_table
 
 NAMES = Schema(
     ("tag_id", "tag"),

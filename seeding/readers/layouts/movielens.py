@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from seeding.errors import InputError
-from seeding.readers.details import find_details
-from seeding.readers.intake import Intake
-from seeding.readers.layout import Contents, Layout
-from seeding.readers.plain import APPLICATIONS, tag_log
+from seeding.readers.layouts.layout import Contents, Layout
+from seeding.readers.roles.applications import APPLICATIONS, tag_log
+from seeding.readers.roles.details import find_details
 from seeding.readers.source import Source, table_names
-from seeding.readers.tables import read_table
+from seeding.readers.tables.intake import Intake
+from seeding.readers.tables.table import read_table
 
 TAGS = (*table_names("tags", "tag"), "tags.dat")
 MOVIES = (*table_names("movies", "movie"), "movies.dat")

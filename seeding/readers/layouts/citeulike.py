@@ -8,14 +8,14 @@ from pathlib import Path
 import pandas as pd
 
 from seeding.errors import InputError
-from seeding.readers import rows, workbooks
-from seeding.readers.glimpse import split_lines
-from seeding.readers.headers import Header, Schema
-from seeding.readers.intake import Intake
-from seeding.readers.layout import Contents, Layout
-from seeding.readers.plain import APPLICATIONS, tag_log
+from seeding.readers.layouts.layout import Contents, Layout
+from seeding.readers.roles.applications import APPLICATIONS, tag_log
 from seeding.readers.source import Source
-from seeding.readers.tables import HEAD_LINES, SEPARATORS, Table, read_table, tidy_cell
+from seeding.readers.tables import rows, workbooks
+from seeding.readers.tables.glimpse import split_lines
+from seeding.readers.tables.headers import Header, Schema
+from seeding.readers.tables.intake import Intake
+from seeding.readers.tables.table import HEAD_LINES, SEPARATORS, Table, read_table, tidy_cell
 
 _ROLES = ["item", "member", "time", "tag"]
 _RELEASED = re.compile(r"\d+\|[^|\n]+\|\d{4}-\d\d-\d\d[^|\n]*\|")

@@ -9,9 +9,10 @@ from itertools import islice
 from pathlib import Path
 
 from seeding.errors import InputError
-from seeding.readers import limits, rows, workbooks
-from seeding.readers.headers import Header, Schema, best_header, match_header
-from seeding.readers.tables import HEAD_LINES, SEPARATORS, body_rows, find_header, tidy_cell
+from seeding.readers import limits
+from seeding.readers.tables import rows, workbooks
+from seeding.readers.tables.headers import Header, Schema, best_header, match_header
+from seeding.readers.tables.table import HEAD_LINES, SEPARATORS, body_rows, find_header, tidy_cell
 
 SHOWN_ROWS = 5
 _NUMBER = re.compile(r"[\d.,]+")

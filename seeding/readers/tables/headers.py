@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from seeding.phrases import storable
-from seeding.readers.rows import Row
+from seeding.readers.tables.rows import Row
 
 MOVIE_HEADERS = "movieid filmid movie film"
 # After the role's own name, best first, as `header_key` writes them.

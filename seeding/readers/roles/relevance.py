@@ -11,13 +11,13 @@ from seeding.errors import InputError
 from seeding.folksonomy import positions, tag_key, tidy_tag
 from seeding.genome import Genome
 from seeding.phrases import counted
-from seeding.readers.bulk import read_clean_scores
-from seeding.readers.cells import numbers
-from seeding.readers.headers import Header, Schema
-from seeding.readers.intake import Intake, first_few
+from seeding.readers.roles.vocabulary import read_tag_names
 from seeding.readers.source import Source, beside, open_source, table_names
-from seeding.readers.tables import Table, read_table
-from seeding.readers.vocabulary import read_tag_names
+from seeding.readers.tables.bulk import read_clean_scores
+from seeding.readers.tables.cells import numbers
+from seeding.readers.tables.headers import Header, Schema
+from seeding.readers.tables.intake import Intake, first_few
+from seeding.readers.tables.table import Table, read_table
 
 SCORES = Schema(("item", "tag|tag_id", "relevance"), order=("item", "tag_id", "relevance"))
 # Of the 2021 release's two sets, glmer comes first: it is the method of the earlier genomes,

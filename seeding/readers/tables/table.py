@@ -13,15 +13,16 @@ import numpy as np
 import pandas as pd
 
 from seeding.errors import InputError
-from seeding.readers import limits, rows, workbooks
-from seeding.readers.headers import (
+from seeding.readers import limits
+from seeding.readers.tables import rows, workbooks
+from seeding.readers.tables.headers import (
     Header,
     Schema,
     best_header,
     header_key,
     match_header,
 )
-from seeding.readers.intake import Intake, first_few
+from seeding.readers.tables.intake import Intake, first_few
 
 SEPARATORS = ",\t;|"
 HEAD_LINES = 50

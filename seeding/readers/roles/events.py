@@ -20,12 +20,12 @@ from seeding.errors import InputError
 from seeding.events import KINDS, EventLog, database
 from seeding.folksonomy import EARLIEST_TIME, tag_key
 from seeding.phrases import storable
-from seeding.readers import bulk
-from seeding.readers.cells import numbers
-from seeding.readers.headers import Header, Schema, header_key
-from seeding.readers.intake import Intake, first_few
-from seeding.readers.tables import LENGTHS, read_table
-from seeding.readers.times import LATEST, times
+from seeding.readers.tables import bulk
+from seeding.readers.tables.cells import numbers
+from seeding.readers.tables.headers import Header, Schema, header_key
+from seeding.readers.tables.intake import Intake, first_few
+from seeding.readers.tables.table import LENGTHS, read_table
+from seeding.readers.tables.times import LATEST, times
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

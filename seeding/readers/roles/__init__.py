@@ -1,0 +1,1 @@
+"""One module for each kind of table, whatever release it is in. Start at `applications`."""
