@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from analytics.chart_style import AXIS, COLOURS, RULE, Figure, frame
-from seeding.protocol import STRATEGY_LABELS
+from seeding.strategies import STRATEGY_LABELS
 
 _ACCENT = "#2a9d68"
 

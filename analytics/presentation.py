@@ -16,7 +16,7 @@ from analytics.tables import P_VALUE, TEXT, Result, Sheet, arms_of, number
 from analytics.tables.contrasts import AMONG
 from analytics.tables.files import FORMATS
 from analytics.tables.study import study_tables
-from seeding import published
+from seeding.analysis import published
 
 SECTIONS = {
     "summary": "Summary",

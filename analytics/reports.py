@@ -12,7 +12,7 @@ from experiment.jobs import queue
 from experiment.jobs.models import Job
 from experiment.studies.models import Study, Task
 from seeding.progress import Progress, silent
-from seeding.protocol import STRATEGY_LABELS
+from seeding.strategies import STRATEGY_LABELS
 
 VERSION = version("tagseed")
 FORMAT = 2  # of a stored result; one in another format is analysed again

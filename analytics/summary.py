@@ -6,7 +6,8 @@ from typing import Any
 from analytics.tables import Arm, Result, arms_of, number
 from analytics.tables.paper import recovery_warning
 from seeding.phrases import counted
-from seeding.protocol import ADAPTIVE, FEW, STRATEGY_LABELS
+from seeding.protocol import FEW
+from seeding.strategies import ADAPTIVE, STRATEGY_LABELS
 
 ALPHA = 0.05
 

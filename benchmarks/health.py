@@ -10,8 +10,8 @@ import numpy as np
 
 from benchmarks import generated
 from benchmarks.measuring import show, timed
+from seeding.analysis.monthly import monthly_series
 from seeding.folksonomy import Folksonomy
-from seeding.history import monthly_series
 from tests.installation import Installation
 
 

@@ -7,8 +7,8 @@ import sys
 
 import numpy as np
 
-from seeding.lasting import lasting_effect, logged_days
-from seeding.persistence import Windows
+from seeding.analysis.before_after import Windows
+from seeding.analysis.lasting import lasting_effect, logged_days
 from seeding.sample.traffic import LAST, OPENED, PUBLISHED, simulate_traffic
 
 # The planted effect, how many tags are seeded, and whether they are rarely seen ones.

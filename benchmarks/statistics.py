@@ -15,14 +15,14 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, stats
 
-from seeding import inference
+from seeding.analysis import inference
 from seeding.candidates import Candidates, used_enough
 from seeding.information import Additions
-from seeding.protocol import ADAPTIVE, Protocol
+from seeding.protocol import Protocol
 from seeding.readers.dataset import read_dataset
 from seeding.relevance.estimate import estimate_genome
-from seeding.simulation import simulate_adaptive_arm, simulate_arm
-from seeding.strategies import rank_for_all
+from seeding.simulation.participants import simulate_adaptive_arm, simulate_arm
+from seeding.strategies import ADAPTIVE, rank_for_all
 
 STRATEGIES = ("baseline", "opportunity-gap", "potential", *ADAPTIVE)
 SIZES = (10, 20, 38, 100)

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from seeding.protocol import PERSONALIZED, Protocol
+from seeding.protocol import Protocol
+from seeding.strategies import PERSONALIZED
 
 
 def open_arms(strategies: Sequence[str], has_history: bool, protocol: Protocol) -> list[str]:

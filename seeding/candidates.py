@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from seeding import metrics
+from seeding import tag_scores
 from seeding.corpus import Corpus
 from seeding.errors import InputError
 from seeding.folksonomy import Folksonomy, positions
@@ -103,12 +103,12 @@ class Candidates:
 
     @cached_property
     def opportunity_gap(self) -> NDArray[np.float64]:
-        return metrics.opportunity_gap(self.usage, self.folksonomy.tag_applications)
+        return tag_scores.opportunity_gap(self.usage, self.folksonomy.tag_applications)
 
     @cached_property
     def potential(self) -> NDArray[np.float64]:
         counted = self.scored_items | self.protocol.potential_over_all_items
-        scores = metrics.potential(
+        scores = tag_scores.potential(
             ideal=np.diff(self.ideal.indptr),
             current=self.current @ counted.astype(np.int64),
             both=self.ideal_current,

@@ -2,18 +2,6 @@
 
 from dataclasses import dataclass, field
 
-STRATEGY_LABELS = {
-    "baseline": "Baseline",
-    "opportunity-gap": "Opportunity Gap",
-    "potential": "Potential",
-    "hybrid": "Hybrid",
-    "personalized": "Personalized",
-    "adaptive": "Adaptive",
-    "adaptive-tags": "Adaptive tags",
-}
-ADAPTIVE = ("adaptive", "adaptive-tags")
-PAPER_STRATEGIES = tuple(name for name in STRATEGY_LABELS if name not in ADAPTIVE)
-PERSONALIZED = "personalized"
 FEW = 10  # people in an arm, below which no simulation has checked the statistics
 
 

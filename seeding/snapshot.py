@@ -20,7 +20,7 @@ from scipy import sparse
 
 from seeding.corpus import Corpus
 from seeding.errors import InputError
-from seeding.events import EventLog
+from seeding.event_log import EventLog
 from seeding.folksonomy import Folksonomy
 from seeding.genome import Genome
 from seeding.judgements import judgements_of

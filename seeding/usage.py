@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from seeding.events import KINDS
+from seeding.event_log import KINDS
 from seeding.folksonomy import Folksonomy, positions
 from seeding.provenance import Provenance
 

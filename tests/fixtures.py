@@ -21,10 +21,11 @@ from experiment.community import activity
 from experiment.jobs import runner
 from experiment.studies.launch import launch_study
 from seeding import snapshot
-from seeding.protocol import PAPER_STRATEGIES, Protocol
+from seeding.protocol import Protocol
 from seeding.readers.dataset import Reading
 from seeding.readers.roles.people import Person
 from seeding.sample import load_sample
+from seeding.strategies import PAPER_STRATEGIES
 from seeding.structured import lexicon as lexicons
 from seeding.structured import wordnet as compiling
 from tests.services import SeaweedFS

@@ -11,7 +11,8 @@ from analytics.planning.figures import figure
 from experiment.catalogue.models import Dataset
 from experiment.studies.models import Study
 from experiment.workbench.pages import problems_on, render_page, submitted, visible
-from seeding.protocol import PAPER_STRATEGIES, STRATEGY_LABELS, Protocol
+from seeding.protocol import Protocol
+from seeding.strategies import PAPER_STRATEGIES, STRATEGY_LABELS
 
 
 class SimulationForm(forms.Form):

@@ -15,13 +15,13 @@ from analytics.analyses.draws import spread_between_draws
 from analytics.analyses.survey import compare_responses
 from experiment.catalogue import genomes
 from experiment.studies.models import Condition, Study
+from seeding.analysis.inference import estimate_gain
+from seeding.analysis.monthly import monthly_series, months_recovered
 from seeding.errors import InputError
 from seeding.folksonomy import Folksonomy
-from seeding.history import monthly_series, months_recovered
-from seeding.inference import estimate_gain
 from seeding.information import Additions, entropies
 from seeding.progress import Progress
-from seeding.protocol import ADAPTIVE, PERSONALIZED, STRATEGY_LABELS
+from seeding.strategies import ADAPTIVE, PERSONALIZED, STRATEGY_LABELS
 
 _FUNNEL = ("enrolled", "declined", "started", "finished", "excluded", "withdrawn")
 _MOST_DOTS = 300

@@ -10,9 +10,10 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.stats import mannwhitneyu
 
-from seeding import inference
+from seeding.analysis import inference
 from seeding.information import Additions
-from seeding.protocol import FEW, PERSONALIZED
+from seeding.protocol import FEW
+from seeding.strategies import PERSONALIZED
 
 EVERYONE, HISTORY = "everyone", "history"
 

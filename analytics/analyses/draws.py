@@ -9,7 +9,7 @@ import pandas as pd
 from experiment.studies.models import SeedSet, Study
 from seeding.candidates import Candidates
 from seeding.information import Additions
-from seeding.simulation import simulate_arm
+from seeding.simulation.participants import simulate_arm
 from seeding.strategies import rank_for_all
 
 RUNS = 30

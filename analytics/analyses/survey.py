@@ -8,7 +8,7 @@ from django.db.models import Count
 
 from analytics.analyses.contrasts import EVERYONE
 from experiment.studies.models import Response, Study
-from seeding.inference import holm, kruskal_wallis
+from seeding.analysis.inference import holm, kruskal_wallis
 
 
 def compare_responses(study: Study, groups: Mapping[str, list[str]]) -> list[dict[str, Any]]:

@@ -4,7 +4,7 @@ from analytics.chart_style import COLOURS, RULE, Figure
 from analytics.charts.layout import Trace, by_arm, figure, rows
 from analytics.tables import Arm, Result, arms_of
 from experiment.studies.models.people import pseudonym
-from seeding import published
+from seeding.analysis import published
 
 _GOLDEN = 0.618  # steps of this size scatter dots evenly, and alike every time
 

@@ -13,7 +13,7 @@ from django.utils import timezone
 from analytics.export.tables import TABLES
 from analytics.reports import VERSION
 from experiment.studies.models import Study
-from seeding.protocol import PERSONALIZED
+from seeding.strategies import PERSONALIZED
 
 MANIFEST, README = "manifest.json", "README.txt"
 SOFTWARE = "tagseed"

@@ -17,7 +17,7 @@ from analytics.export.tables import CODEBOOK, TABLES
 from experiment.studies.models import Response, SeedSet, Study, Task
 from experiment.studies.models.people import pseudonym
 from seeding.progress import Progress
-from seeding.protocol import PERSONALIZED
+from seeding.strategies import PERSONALIZED
 
 _ROWS_AT_ONCE = 2000
 Copy = tuple[Sequence[str], Iterable[Sequence[Any]]]

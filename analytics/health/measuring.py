@@ -11,8 +11,8 @@ from seeding.provenance import caveats
 @kept("health", "Check the health of {}")
 def health_report(dataset: Dataset, snapshot: Snapshot, progress: Progress) -> dict[str, Any]:
     from experiment.catalogue import store
-    from seeding import health
-    from seeding.history import monthly_series
+    from seeding.analysis import health
+    from seeding.analysis.monthly import monthly_series
     from seeding.information import entropies
 
     progress(0, "Following the log month by month")

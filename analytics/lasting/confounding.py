@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from experiment.community.models import Application, Showing, Trial, TrialTag
 from experiment.studies.models import Study
 from experiment.studies.publishing import published_applications
-from seeding.persistence import Windows
+from seeding.analysis.before_after import Windows
 
 
 def suggestions_change(datasets: Collection[int], windows: Windows) -> str:

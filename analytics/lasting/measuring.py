@@ -14,12 +14,12 @@ from experiment.community import history
 from experiment.community.rulings import rulings_of
 from experiment.studies import publishing
 from experiment.studies.models import Study, Task
-from seeding import lasting
+from seeding.analysis import lasting
+from seeding.analysis.before_after import MEASURES, Windows, count_in, days_of
 from seeding.candidates import Candidates
 from seeding.errors import InputError
 from seeding.folksonomy import tag_key
 from seeding.gardening.changes import gardened
-from seeding.persistence import MEASURES, Windows, count_in, days_of
 from seeding.progress import Progress, part_of
 from seeding.provenance import Provenance, caveats
 

@@ -12,7 +12,7 @@ from analytics.lasting.tables import GROUPS, lasting_tables
 from analytics.standalone import standalone_page
 from analytics.tables import Result
 from analytics.tables.files import FORMATS
-from seeding.persistence import MEASURES
+from seeding.analysis.before_after import MEASURES
 
 _LINES = {
     "seeded": {"color": COLOURS["hybrid"], "width": 2},

@@ -11,7 +11,7 @@ from experiment.community.models import Member
 from experiment.studies.models import Study
 from experiment.studies.models.people import keyed_hash
 from experiment.studies.publishing import guest_id
-from seeding.persistence import events_of
+from seeding.analysis.before_after import events_of
 from seeding.progress import Progress
 
 PARTICIPANT, OTHER, NOBODY = "participant", "other", ""

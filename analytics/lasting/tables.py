@@ -5,8 +5,8 @@ from typing import Any
 
 from analytics.lasting.wording import Finding, confounding, main_findings, windows_of
 from analytics.tables import P_VALUE, TEXT, Result, Sheet
-from seeding.lasting import PAPER
-from seeding.persistence import MEASURES
+from seeding.analysis.before_after import MEASURES
+from seeding.analysis.lasting import PAPER
 
 GROUPS = {"seeded": "Seeded", "matched": "Matched", "unseeded": "All unseeded"}
 _SCORES = {"opportunity_gap": "Opportunity Gap", "potential": "Potential"}

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from analytics.tables import P_VALUE, Result, number
-from seeding.persistence import LEAST_EVENTS, LEAST_UNITS, MEASURES, Windows
+from seeding.analysis.before_after import LEAST_EVENTS, LEAST_UNITS, MEASURES, Windows
 from seeding.phrases import counted
 
 Finding = dict[str, Any]

@@ -9,13 +9,13 @@ from analytics.planning.design import PLANNED_SIZES, Design
 from experiment.catalogue import genomes
 from experiment.catalogue.models import Dataset
 from experiment.community.freezing import ruled_corpus
-from seeding import trials
+from seeding.analysis.inference import gain_interval
 from seeding.errors import InputError
-from seeding.inference import gain_interval
 from seeding.progress import Progress, part_of
-from seeding.protocol import STRATEGY_LABELS, Protocol
+from seeding.protocol import Protocol
 from seeding.shortfalls import shortfalls
-from seeding.strategies import rank_for_all
+from seeding.simulation import studies
+from seeding.strategies import STRATEGY_LABELS, rank_for_all
 
 
 def simulate(
@@ -75,19 +75,19 @@ def plan(
             "power_per_person": (per_person := power.per_person.tolist()),
             "invitations_per_person": enough(per_person, invitations),
         }
-        for (first, second), power in trials.power(trial, sizes, part_of(progress, 0.3, 1)).items()
+        for (first, second), power in studies.power(trial, sizes, part_of(progress, 0.3, 1)).items()
     ]
     return about | {"sizes": sizes, "invitations": invitations, "pairs": pairs}
 
 
 def _prepare(
     dataset: Dataset, protocol: Protocol, design: Design, progress: Progress
-) -> tuple[trials.Trial, dict[str, Any]]:
+) -> tuple[studies.Trial, dict[str, Any]]:
     corpus = ruled_corpus(dataset)
     genome = genomes.relevance_for(corpus, protocol, part_of(progress, 0, 0.3))
     candidates = genomes.open_candidates(corpus, genome, protocol)
     arms = [name for name in STRATEGY_LABELS if name in design.strategies]
-    trial = trials.Trial(candidates, arms, design.people, design.runs, design.seed)
+    trial = studies.Trial(candidates, arms, design.people, design.runs, design.seed)
     rankings = {STRATEGY_LABELS[name]: rank_for_all(candidates, name, design.seed) for name in arms}
     short, left_out = shortfalls(candidates, rankings), trial.left_out()
     if len(left_out) == len(arms):

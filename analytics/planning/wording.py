@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from seeding.protocol import STRATEGY_LABELS
+from seeding.strategies import STRATEGY_LABELS
 
 Result = dict[str, Any]
 

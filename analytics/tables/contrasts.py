@@ -5,7 +5,7 @@ from typing import Any
 
 from analytics.tables import P_VALUE, TEXT, Result, Sheet
 from analytics.tables.paper import TOTAL
-from seeding.protocol import STRATEGY_LABELS
+from seeding.strategies import STRATEGY_LABELS
 
 AMONG = {"everyone": "Everyone", "history": "With history"}
 _TOO_FEW = "A comparison needs two conditions with at least two people in each."

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import zip_longest
 
 from analytics.tables import TEXT, Arm, Result, Sheet, arms_of, share
-from seeding import published
+from seeding.analysis import published
 
 TOTAL, EACH = "+.5f", "+.6f"  # bits
 

@@ -16,9 +16,9 @@ from experiment.community import activity, history
 from experiment.community.models import Trial, TrialAnswer, TrialTag
 from experiment.community.trials.answering import GRACE
 from experiment.community.trials.offers import weeks_begun
-from seeding import persistence
+from seeding.analysis import before_after
+from seeding.analysis.lasting import LENGTHS, LONGEST_SILENCE, UNTESTED, days_missing, logged_days
 from seeding.errors import InputError
-from seeding.lasting import LENGTHS, LONGEST_SILENCE, UNTESTED, days_missing, logged_days
 
 
 def analyse(trial: Trial, now: datetime) -> dict[str, Any]:
@@ -39,16 +39,16 @@ def analyse(trial: Trial, now: datetime) -> dict[str, Any]:
     activity.flush()
     # A little before the earliest window, to tell quiet days there from a log not yet begun.
     since = first_day - timedelta(max(LENGTHS) + LONGEST_SILENCE + 1)
-    events = persistence.events_of(
+    events = before_after.events_of(
         history.activity_frame(trial.dataset, since),
         history.applications_frame(trial.dataset),
     )
     keys = [[row["key"] for row in side] for side in (seeded, control) if side]
-    windows = [persistence.Windows.around(first_day, last_day, days) for days in LENGTHS]
+    windows = [before_after.Windows.around(first_day, last_day, days) for days in LENGTHS]
     logged = logged_days(events, today)
-    complete: dict[persistence.Windows, list[str]] = {}
+    complete: dict[before_after.Windows, list[str]] = {}
     gaps: dict[str, dict[str, int]] = {}  # of each measure's shortest incomplete windows
-    for one, kind in product(windows, persistence.MEASURES):
+    for one, kind in product(windows, before_after.MEASURES):
         before, after = days_missing(logged[kind], one)
         if before or after:
             gaps.setdefault(kind, {"days": one.days, "before": before, "after": after})
@@ -76,11 +76,11 @@ def _exposure(
 
     def total(kind: str, prompted: bool, side: list[str]) -> int:
         own = events[(events["kind"] == kind) & (events["prompted"] == prompted)]
-        return int(persistence.totals(own, side, first, last + timedelta(1)).sum())
+        return int(before_after.totals(own, side, first, last + timedelta(1)).sum())
 
     return {
         kind: [total(kind, True, keys[0]), *(total(kind, False, side) for side in keys)]
-        for kind in persistence.MEASURES
+        for kind in before_after.MEASURES
     }
 
 
@@ -89,7 +89,7 @@ def _lasting(
     events: pd.DataFrame,
     keys: list[list[str]],
     vocabulary: Sequence[str],
-    complete: dict[persistence.Windows, list[str]],
+    complete: dict[before_after.Windows, list[str]],
     rng: np.random.Generator,
 ) -> list[dict[str, Any]]:
     answers = TrialAnswer.objects.filter(pair__tag__trial=trial)
@@ -106,7 +106,7 @@ def _lasting(
         if not units:
             found += [
                 {"among": "everyone", "days": windows.days, "kind": kind, "reseeded": len(keys[0])}
-                | asdict(persistence.Contrast((0, 0), (0, 0), (0, 0), (None, None)))
+                | asdict(before_after.Contrast((0, 0), (0, 0), (0, 0), (None, None)))
                 for kind in kinds
             ]
             continue
@@ -124,10 +124,10 @@ def _lasting(
             for kind in kinds:
                 own = crowd[crowd["kind"] == kind]
                 treated, control = (
-                    persistence.count_in(own, side, windows) for side in (seeded, controls)
+                    before_after.count_in(own, side, windows) for side in (seeded, controls)
                 )
                 each = len(control) // len(treated)
-                contrast = persistence.contrast(
+                contrast = before_after.contrast(
                     treated, control.reshape(len(treated), each, 2), rng
                 )
                 found.append(
@@ -143,15 +143,15 @@ def _matches(
     events: pd.DataFrame,
     seeded: list[str],
     vocabulary: Sequence[str],
-    windows: persistence.Windows,
+    windows: before_after.Windows,
     rng: np.random.Generator,
 ) -> list[str]:
     """Stand-ins for a control: each seeded tag's nearest in earlier use that no trial seeded."""
     ever = TrialTag.objects.filter(trial__dataset=trial.dataset_id, seeded=True)
     others = sorted(set(vocabulary) - set(ever.values_list("key", flat=True)))
-    kinds = [events[events["kind"] == kind] for kind in persistence.MEASURES]
+    kinds = [events[events["kind"] == kind] for kind in before_after.MEASURES]
     own, theirs = (
-        np.column_stack([persistence.count_in(kind, side, windows)[:, 0] for kind in kinds])
+        np.column_stack([before_after.count_in(kind, side, windows)[:, 0] for kind in kinds])
         for side in (seeded, others)
     )
-    return [others[place] for place in persistence.match(own, theirs, rng).flat]
+    return [others[place] for place in before_after.match(own, theirs, rng).flat]

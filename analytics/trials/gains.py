@@ -11,7 +11,7 @@ from scipy.stats import permutation_test
 
 from experiment.community.history import blocked_members
 from experiment.community.models import Application, Trial, TrialPair, TrialTag
-from seeding import inference
+from seeding.analysis import inference
 from seeding.folksonomy import Folksonomy
 from seeding.information import Additions
 

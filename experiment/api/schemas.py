@@ -20,7 +20,7 @@ from experiment.community.suggestions.tag_box import SHOWN
 from experiment.community.tag_rules import checked_tag
 from seeding.errors import InputError
 from seeding.folksonomy import EARLIEST_TIME, tidy_tag
-from seeding.protocol import STRATEGY_LABELS
+from seeding.strategies import STRATEGY_LABELS
 
 MOST_ENTRIES = 10_000
 _LONGEST = 200

@@ -16,12 +16,13 @@ from experiment.community.models import Application
 from experiment.community.rulings import Rulings, rulings_of
 from experiment.studies.seed_sets import kept_candidates
 from seeding import strategies
-from seeding.adaptive import Prospect, outlook
 from seeding.candidates import Candidates
+from seeding.dealing.adaptive import Prospect, outlook
 from seeding.errors import InputError
 from seeding.folksonomy import tag_key
-from seeding.protocol import ADAPTIVE, PERSONALIZED, STRATEGY_LABELS, Protocol
+from seeding.protocol import Protocol
 from seeding.shortfalls import shortfalls
+from seeding.strategies import ADAPTIVE, PERSONALIZED, STRATEGY_LABELS, personalized
 
 _PROTOCOL = Protocol()
 _TAGS_AT_ONCE = 25
@@ -62,7 +63,7 @@ def _suggest(
     picks, notes = ranking.picks, ranking.notes
     if strategy == PERSONALIZED:
         if len(own := _own_tags(key.dataset_id, rulings, candidates, member)):
-            (picks,) = strategies.personalized(candidates, [own], len(candidates.tags))
+            (picks,) = personalized.rank_for_each(candidates, [own], len(candidates.tags))
         else:
             notes = [*notes, "This member has no known tags, so the ranking is Hybrid's."]
     unwanted = {*rulings.gone, *(rulings.kept(tag_key(tag)) for tag in skip)}
@@ -89,7 +90,7 @@ def _ranking(candidates: Candidates, strategy: str) -> _Ranking:
 
 
 def _own_tags(dataset: int, rulings: Rulings, candidates: Candidates, member: str) -> np.ndarray:
-    (frozen,) = strategies.member_histories(candidates, [member])
+    (frozen,) = personalized.member_histories(candidates, [member])
     live = Application.objects.filter(dataset=dataset, member=member).values_list("key", flat=True)
     since = candidates.folksonomy.tag_positions(rulings.shown(live.distinct()))
     return np.union1d(frozen, since[since >= 0])

@@ -10,7 +10,7 @@ from experiment.catalogue import store
 from experiment.catalogue.models import Dataset, Snapshot
 from seeding import snapshot
 from seeding.errors import InputError
-from seeding.events import EventLog
+from seeding.event_log import EventLog
 from seeding.phrases import counted
 from seeding.readers.roles.events import EVENTS, read_events
 from seeding.readers.roles.usage import check_tags, holds_events, usage_table

@@ -108,7 +108,7 @@ def tagging_state(dataset: Dataset) -> str:
 def _live_corpus(dataset: Dataset, rulings: Rulings, progress: Progress) -> "Corpus":
     from experiment.catalogue import store
     from seeding.gardening.changes import gardened
-    from seeding.growth import with_applications, with_usage
+    from seeding.updating import with_applications, with_usage
 
     progress(0, "Gathering applications")
     imported = store.open_corpus(dataset.imported_corpus())

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 from experiment.statements import fetch, update
 from experiment.studies.models import Condition, Lead, Participant
-from seeding import adaptive
-from seeding.adaptive import Prospect
+from seeding.dealing import adaptive
+from seeding.dealing.adaptive import Prospect
 from seeding.protocol import Protocol
 
 _BEST_UNSEEN = """

@@ -6,7 +6,7 @@ from django.db.models import Count, Max
 
 from experiment.studies.models import Participant, Study
 from seeding.assignment import assign
-from seeding.protocol import PERSONALIZED
+from seeding.strategies import PERSONALIZED
 
 NO_HISTORY = "Nobody enrolled has tagging history in this data set."
 

@@ -13,7 +13,7 @@ from experiment.studies import arms, dealing, prolific, tagging
 from experiment.studies.models import Participant, Study, Task
 from experiment.studies.models.people import keyed_hash
 from experiment.studies.tagging import StaleStep, Step
-from seeding.protocol import PERSONALIZED
+from seeding.strategies import PERSONALIZED
 
 PLACE_KEPT = timedelta(minutes=30)
 

@@ -10,8 +10,8 @@ from experiment.catalogue import genomes
 from experiment.studies import dealing
 from experiment.studies.models import Participant, Response, Study, Tally, Task
 from seeding.errors import InputError
-from seeding.protocol import ADAPTIVE
-from seeding.simulation import Page, simulate_adaptive_arm, simulate_arm
+from seeding.simulation.participants import Page, simulate_adaptive_arm, simulate_arm
+from seeding.strategies import ADAPTIVE
 
 _PAGE_TIME = timedelta(seconds=12)
 _BETWEEN_PEOPLE = timedelta(hours=1)

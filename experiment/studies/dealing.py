@@ -15,8 +15,8 @@ from django.utils import timezone
 from experiment.statements import fetch, insert, select, update
 from experiment.studies import adapting
 from experiment.studies.models import Participant, SeedSet, SeedTag, Tally, Task
-from seeding import recycling
-from seeding.protocol import ADAPTIVE, PERSONALIZED
+from seeding.dealing import recycling
+from seeding.strategies import ADAPTIVE, PERSONALIZED
 
 _TALLY_OF_TAG = """
     SELECT tally.id, seed.items, tally.applied

@@ -10,8 +10,8 @@ from experiment.studies.models import Study
 from experiment.studies.seed_sets import choose_seed_sets
 from seeding.errors import InputError
 from seeding.progress import Progress, part_of, silent
-from seeding.protocol import PAPER_STRATEGIES
 from seeding.readers.roles.people import Person
+from seeding.strategies import PAPER_STRATEGIES
 
 
 def launch_study(

@@ -12,7 +12,8 @@ from experiment.studies import arms, retention, texts, weeding
 from experiment.studies.models import Condition, Lead, Participant, Question, SeedSet, Study
 from experiment.studies.models.design import new_seed
 from seeding.errors import InputError
-from seeding.protocol import PAPER_STRATEGIES, PERSONALIZED, STRATEGY_LABELS, Protocol
+from seeding.protocol import Protocol
+from seeding.strategies import PAPER_STRATEGIES, PERSONALIZED, STRATEGY_LABELS
 
 TEXT_FIELDS = ("title", "researcher", "contact", "consent", "instructions", "thanks")
 

@@ -21,8 +21,9 @@ from seeding import strategies
 from seeding.candidates import Candidates
 from seeding.errors import InputError
 from seeding.progress import Progress, part_of, silent
-from seeding.protocol import ADAPTIVE, Protocol
+from seeding.protocol import Protocol
 from seeding.shortfalls import shortfalls, untitled
+from seeding.strategies import ADAPTIVE, personalized
 
 _PEOPLE_AT_ONCE = 2000
 
@@ -48,7 +49,7 @@ def choose_seed_sets(study: Study, progress: Progress = silent) -> None:
         _store_shared(study, candidates)
     progress(0.85, "Ranking tags for each person")
     while people := list(lacking_seed_sets(study)[:_PEOPLE_AT_ONCE]):
-        histories = strategies.member_histories(candidates, [person.member for person in people])
+        histories = personalized.member_histories(candidates, [person.member for person in people])
         seed_sets = _personal_seed_sets(candidates, people, histories)
         with transaction.atomic():
             _lock_unchanged(study)
@@ -86,7 +87,7 @@ def _kept_candidates(corpus: str, genome: str, settings: str) -> Candidates:
 def _personal_seed_sets(
     candidates: Candidates, people: Sequence[Participant], histories: Sequence[NDArray[np.integer]]
 ) -> list[SeedSet]:
-    rankings = strategies.personalized(candidates, histories)
+    rankings = personalized.rank_for_each(candidates, histories)
     return [
         SeedSet(condition_id=one.condition_id, participant=one, picks=_stored(candidates, picks))
         for one, picks in zip(people, rankings, strict=True)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from seeding.corpus import Corpus, describe_items
 from seeding.errors import InputError
-from seeding.events import EventLog
+from seeding.event_log import EventLog
 from seeding.folksonomy import EARLIEST_TIME, Folksonomy, build_folksonomy, positions
 from seeding.genome import Genome
 from seeding.phrases import counted, storable

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import numpy as np
 import pandas as pd
 
-from seeding.persistence import SETTLING
+from seeding.analysis.before_after import SETTLING
 
 OPENED, PUBLISHED = date(2013, 5, 1), date(2013, 7, 15)
 _FIRST, _WEEKS = OPENED - timedelta(weeks=26), 48

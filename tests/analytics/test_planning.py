@@ -9,11 +9,11 @@ from scipy.stats import pearsonr
 from experiment.jobs.worker import run_due
 from experiment.studies.models import Study
 from experiment.workbench.pages import page_url
-from seeding import trials
 from seeding.candidates import Candidates
 from seeding.folksonomy import build_folksonomy
-from seeding.protocol import PAPER_STRATEGIES, Protocol
-from seeding.simulation import simulate_arm
+from seeding.protocol import Protocol
+from seeding.simulation import studies
+from seeding.strategies import PAPER_STRATEGIES
 from tests.corpora import corpus_of
 from tests.fixtures import sample, stored
 
@@ -87,7 +87,7 @@ def test_the_plan_needs_more_people_for_arms_that_are_more_alike(command, datase
 def test_the_first_people_of_a_large_run_are_a_small_run():
     candidates = Candidates(sample(), sample().genome, Protocol())
 
-    small, large = (next(trials.Trial(candidates, ["hybrid"], n, 1, 3).studies()) for n in (4, 9))
+    small, large = (next(studies.Trial(candidates, ["hybrid"], n, 1, 3).studies()) for n in (4, 9))
 
     assert small["hybrid"].group_gains() == pytest.approx(large["hybrid"].group_gains()[:4])
 

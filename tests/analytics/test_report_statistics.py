@@ -11,7 +11,7 @@ from analytics.reports import report_on
 from analytics.summary import summarise
 from experiment.studies.bots import play_out
 from experiment.studies.models import Response, SeedSet, Task
-from seeding.history import monthly_series, months_recovered
+from seeding.analysis.monthly import monthly_series, months_recovered
 from tests.analytics.test_report import recount
 from tests.fixtures import sample
 from tests.seeding.test_information import naive_efficiency

@@ -5,11 +5,11 @@ from random import Random
 import pandas as pd
 import pytest
 
-from seeding.adaptive import Prospect, outlook
 from seeding.candidates import Candidates
+from seeding.dealing.adaptive import Prospect, outlook
 from seeding.information import Additions
 from seeding.protocol import Protocol
-from seeding.simulation import simulate_adaptive_arm
+from seeding.simulation.participants import simulate_adaptive_arm
 from seeding.strategies import prospects, rank_for_all
 from tests.fixtures import sample
 

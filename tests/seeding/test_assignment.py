@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from seeding.assignment import assign
-from seeding.protocol import PAPER_STRATEGIES, Protocol
+from seeding.protocol import Protocol
+from seeding.strategies import PAPER_STRATEGIES
 
 ARMS = list(PAPER_STRATEGIES)
 

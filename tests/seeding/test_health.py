@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from seeding.health import long_tail, shuffled_efficiency
+from seeding.analysis.health import long_tail, shuffled_efficiency
 from tests.logs import log_of, mutual_information, stationary
 
 

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import entropy
 
+from seeding.analysis.monthly import monthly_series, months_recovered
 from seeding.folksonomy import build_folksonomy
-from seeding.history import monthly_series, months_recovered
 from seeding.information import entropies
 
 

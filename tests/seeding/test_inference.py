@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from benchmarks.statistics import error_rates
-from seeding import inference
+from seeding.analysis import inference
 from seeding.candidates import Candidates
 from seeding.information import Additions
 from seeding.protocol import Protocol

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from seeding.inference import gain_interval
+from seeding.analysis.inference import gain_interval
 from seeding.information import Additions, entropies
 from seeding.readers.dataset import read_dataset
 from tests.corpora import folksonomy_of

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from scipy.stats import chi2_contingency
 
-from seeding.lasting import days_missing, lasting_effect, logged_days
-from seeding.persistence import Windows, compare, contrast, count_in, events_of, match
+from seeding.analysis.before_after import Windows, compare, contrast, count_in, events_of, match
+from seeding.analysis.lasting import days_missing, lasting_effect, logged_days
 from seeding.sample.traffic import LAST, OPENED, PUBLISHED, simulate_traffic
 
 WEEK = Windows.around(OPENED, PUBLISHED, 7)

@@ -4,9 +4,9 @@ from random import Random
 import pytest
 
 from seeding.candidates import Candidates
+from seeding.dealing.recycling import Stock, deal, offer, plan_pages
 from seeding.protocol import Protocol
-from seeding.recycling import Stock, deal, offer, plan_pages
-from seeding.simulation import simulate_arm
+from seeding.simulation.participants import simulate_arm
 from tests.corpora import random_corpus
 
 PROTOCOL = Protocol()

@@ -13,6 +13,7 @@ from seeding.protocol import Protocol
 from seeding.provenance import Provenance
 from seeding.readers.dataset import read_dataset
 from seeding.shortfalls import shortfalls
+from seeding.strategies import personalized
 from tests.corpora import corpus_of, random_corpus
 from tests.realdata import DATA
 from tests.seeding.naive import Naive, best_first
@@ -31,8 +32,8 @@ def ranked(candidates, strategy, seed=0):
 
 
 def personal(candidates, member):
-    histories = strategies.member_histories(candidates, [member])
-    (picks,) = strategies.personalized(candidates, histories, 100)
+    histories = personalized.member_histories(candidates, [member])
+    (picks,) = personalized.rank_for_each(candidates, histories, 100)
     return [(candidates.folksonomy.tags[pick.tag], pick.filled) for pick in picks]
 
 
@@ -186,11 +187,11 @@ def test_personalized_agrees_with_a_naive_computation(seed):
 
 def test_personalized_is_the_same_alone_or_in_a_crowd(monkeypatch):
     candidates = candidates_of(random_corpus(1), Protocol(similar_tags=5))
-    histories = strategies.member_histories(candidates, candidates.folksonomy.members)
-    alone = [next(strategies.personalized(candidates, [own], 20)) for own in histories]
-    monkeypatch.setattr(strategies, "_OWN_TAGS_AT_ONCE", 4)
+    histories = personalized.member_histories(candidates, candidates.folksonomy.members)
+    alone = [next(personalized.rank_for_each(candidates, [own], 20)) for own in histories]
+    monkeypatch.setattr(personalized, "_OWN_TAGS_AT_ONCE", 4)
 
-    assert list(strategies.personalized(candidates, histories, 20)) == alone
+    assert list(personalized.rank_for_each(candidates, histories, 20)) == alone
 
 
 @pytest.mark.realdata

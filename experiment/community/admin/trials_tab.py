@@ -14,7 +14,7 @@ from experiment.community.models import Site, Trial
 from experiment.community.trials import control
 from experiment.jobs import queue
 from experiment.workbench.pages import page_url, problems_on, render_page, submitted
-from seeding.protocol import PAPER_STRATEGIES, PERSONALIZED, STRATEGY_LABELS
+from seeding.strategies import PAPER_STRATEGIES, PERSONALIZED, STRATEGY_LABELS
 
 _WAYS = {
     Trial.Way.PROMPT: "an item's page asks members, in one tap, whether a few seed tags fit",

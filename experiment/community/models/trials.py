@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models import Q
 
 from experiment.catalogue.models import Dataset, Snapshot
-from seeding.protocol import STRATEGY_LABELS
+from seeding.strategies import STRATEGY_LABELS
 
 
 class Trial(models.Model):

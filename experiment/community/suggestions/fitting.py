@@ -104,7 +104,7 @@ def fit(dataset: Dataset, progress: Progress = silent, afresh: bool = False) -> 
 
 def _corpus(dataset: Dataset) -> "Corpus":
     from experiment.catalogue import store
-    from seeding.growth import with_applications
+    from seeding.updating import with_applications
 
     corpus = store.open_corpus(dataset.imported_corpus())
     if freezing.tagging_state(dataset):

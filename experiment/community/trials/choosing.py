@@ -12,10 +12,10 @@ from experiment.catalogue import genomes
 from experiment.community.models import Trial, TrialPair, TrialTag
 from experiment.community.trials.offers import PROTOCOL
 from seeding import strategies
+from seeding.analysis.before_after import SETTLING
+from seeding.analysis.lasting import LENGTHS
 from seeding.candidates import Candidates
 from seeding.errors import InputError
-from seeding.lasting import LENGTHS
-from seeding.persistence import SETTLING
 from seeding.progress import Progress, part_of
 
 

@@ -12,7 +12,7 @@ from experiment.community.models import (
     TrialTag,
 )
 from experiment.community.rulings import is_gone, is_weeded_item
-from seeding import recycling
+from seeding.dealing import recycling
 from seeding.protocol import Protocol
 
 PROTOCOL = Protocol()

@@ -5,7 +5,7 @@ from django import forms
 from experiment.catalogue.models import Dataset
 from experiment.studies.lifecycle import TEXT_FIELDS
 from experiment.studies.models import Study
-from seeding.protocol import PAPER_STRATEGIES, STRATEGY_LABELS
+from seeding.strategies import PAPER_STRATEGIES, STRATEGY_LABELS
 
 RESEARCHER_HELP = "Named on the consent page."
 CONTACT_HELP = "Where participants can send questions, such as an email address."

@@ -9,9 +9,9 @@ from experiment.catalogue.models import Item
 from experiment.studies import adapting
 from experiment.studies.models import Condition, SeedSet, SeedTag, Study
 from experiment.workbench.pages import render_page, sees_addresses
-from seeding import recycling
-from seeding.adaptive import outlook
-from seeding.protocol import ADAPTIVE, PERSONALIZED
+from seeding.dealing import recycling
+from seeding.dealing.adaptive import outlook
+from seeding.strategies import ADAPTIVE, PERSONALIZED
 
 
 def seed_sets(request: HttpRequest, study: Study) -> HttpResponse:

@@ -14,7 +14,8 @@ from django.utils import timezone
 
 from experiment.catalogue.models import Dataset, Snapshot
 from experiment.naming import Named
-from seeding.protocol import STRATEGY_LABELS, Protocol
+from seeding.protocol import Protocol
+from seeding.strategies import STRATEGY_LABELS
 
 
 def new_seed() -> int:

@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 
 from seeding.errors import InputError
-from seeding.events import KINDS, EventLog, database
+from seeding.event_log import KINDS, EventLog, database
 from seeding.folksonomy import EARLIEST_TIME, tag_key
 from seeding.phrases import storable
 from seeding.readers.tables import bulk

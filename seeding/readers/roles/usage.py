@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from seeding.errors import InputError
-from seeding.events import EventLog
+from seeding.event_log import EventLog
 from seeding.folksonomy import Folksonomy
 from seeding.phrases import counted
 from seeding.progress import silent

@@ -14,7 +14,7 @@ from experiment.studies.bots import play_out
 from experiment.studies.models import Study
 from experiment.studies.withdrawal import withdraw
 from seeding.folksonomy import tag_key
-from seeding.protocol import STRATEGY_LABELS
+from seeding.strategies import STRATEGY_LABELS
 from tests.fixtures import sample, stored
 
 

@@ -25,7 +25,7 @@ from experiment.jobs import queue, runner
 from experiment.jobs.models import Job
 from experiment.workbench.pages import page_url
 from seeding import snapshot
-from seeding.persistence import events_of
+from seeding.analysis.before_after import events_of
 from tests.corpora import corpus_of
 from tests.fixtures import stored
 

@@ -5,7 +5,7 @@ import pytest
 from experiment.studies import withdrawal
 from experiment.studies.models import Lead, SeedSet
 from experiment.workbench.pages import page_url
-from seeding.adaptive import Prospect, outlook
+from seeding.dealing.adaptive import Prospect, outlook
 from tests.volunteer import Tab
 
 

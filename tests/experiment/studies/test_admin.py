@@ -7,7 +7,8 @@ from experiment.jobs.worker import run_due
 from experiment.studies.admin.forms import ProtocolForm
 from experiment.studies.models import SeedSet, Study
 from experiment.workbench.pages import page_url
-from seeding.protocol import PAPER, PAPER_STRATEGIES, Protocol
+from seeding.protocol import PAPER, Protocol
+from seeding.strategies import PAPER_STRATEGIES
 from tests.previews import Preview, upload
 
 

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError
 
 from experiment.studies.models import Study
-from seeding.protocol import PAPER_STRATEGIES
+from seeding.strategies import PAPER_STRATEGIES
 from tests.corpora import random_corpus
 from tests.files import write_people
 from tests.fixtures import stored

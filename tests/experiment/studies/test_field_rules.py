@@ -16,7 +16,7 @@ from experiment.studies.enrolment import enrol
 from experiment.studies.models import Participant, Response, Tally, Task
 from experiment.workbench.pages import page_url
 from seeding.errors import InputError
-from seeding.protocol import PAPER_STRATEGIES
+from seeding.strategies import PAPER_STRATEGIES
 from tests.fixtures import people
 from tests.volunteer import Tab
 

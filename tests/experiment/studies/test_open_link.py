@@ -10,8 +10,8 @@ from experiment.studies import lifecycle, withdrawal
 from experiment.studies.models import Study
 from experiment.studies.seed_sets import candidates_of, choose_seed_sets
 from experiment.workbench.pages import page_url
-from seeding import strategies
 from seeding.protocol import Protocol
+from seeding.strategies import personalized
 from tests.volunteer import Tab
 
 ID = "5f0c1a2b3c4d5e6f7a8b9c0d"
@@ -124,7 +124,7 @@ def test_known_tags_are_asked_alike_in_every_arm_and_drive_personalized(recruiti
     assert [len(tags) for tags in offered] == [12]
     candidates = candidates_of(study)
     own = candidates.folksonomy.tag_positions(tags[:2])
-    (picks,) = strategies.personalized(candidates, [own], 2)
+    (picks,) = personalized.rank_for_each(candidates, [own], 2)
     assert shown == {candidates.folksonomy.tags[pick.tag] for pick in picks if not pick.filled}
     assert personal.known_tags == list(tags[:2])
 

@@ -6,7 +6,8 @@ from typing import Any
 from experiment.catalogue.models import Dataset
 from experiment.console import ResultCommand, add_column_argument, whole_number
 from seeding.progress import Progress
-from seeding.protocol import PAPER_STRATEGIES, STRATEGY_LABELS, Protocol
+from seeding.protocol import Protocol
+from seeding.strategies import PAPER_STRATEGIES, STRATEGY_LABELS
 
 
 class Command(ResultCommand):

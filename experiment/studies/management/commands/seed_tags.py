@@ -4,10 +4,11 @@ from typing import Any
 from experiment.catalogue.models import Dataset
 from experiment.community.freezing import ruled_corpus
 from experiment.console import ResultCommand, whole_number
-from seeding.adaptive import outlook
+from seeding.dealing.adaptive import outlook
 from seeding.errors import InputError
 from seeding.progress import Progress
-from seeding.protocol import ADAPTIVE, PERSONALIZED, STRATEGY_LABELS, Protocol
+from seeding.protocol import Protocol
+from seeding.strategies import ADAPTIVE, PERSONALIZED, STRATEGY_LABELS
 
 
 class Command(ResultCommand):
@@ -24,6 +25,7 @@ class Command(ResultCommand):
         from experiment.catalogue import genomes
         from seeding import strategies
         from seeding.shortfalls import shortfalls
+        from seeding.strategies import personalized
 
         strategy, member, top = options["strategy"], options["member"], options["top"]
         if strategy == PERSONALIZED and member is None:
@@ -38,10 +40,10 @@ class Command(ResultCommand):
         picks = strategies.rank_for_all(candidates, strategy, options["seed"])
         notes = shortfalls(candidates, {STRATEGY_LABELS[strategy]: picks})
         if strategy == PERSONALIZED:
-            histories = strategies.member_histories(candidates, [member])
+            histories = personalized.member_histories(candidates, [member])
             if not len(histories[0]):
                 raise InputError(f"Member {member!r} has no tagging history in this data set.")
-            (picks,) = strategies.personalized(candidates, histories, top)
+            (picks,) = personalized.rank_for_each(candidates, histories, top)
 
         starts = strategies.prospects(candidates, strategy) if strategy in ADAPTIVE else {}
 

@@ -9,11 +9,19 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from seeding import metrics
+from seeding import tag_scores
+from seeding.analysis.before_after import (
+    MEASURES,
+    Windows,
+    contrast,
+    count_in,
+    days_of,
+    match,
+    totals,
+)
+from seeding.analysis.inference import holm
 from seeding.candidates import Candidates
 from seeding.folksonomy import NO_MEMBER, positions
-from seeding.inference import holm
-from seeding.persistence import MEASURES, Windows, contrast, count_in, days_of, match, totals
 from seeding.usage import Usage
 
 LENGTHS = (7, 14, 28, 68)  # days; the last is the paper's
@@ -145,7 +153,7 @@ def scores_in(
     corpus = replace(candidates.corpus, folksonomy=then, usage=usage)
     # As among candidates: the formula inflates a once-applied tag about a millionfold.
     enough = then.tag_applications >= max(candidates.protocol.min_applications, 2)
-    gap = np.where(enough, metrics.opportunity_gap(usage, then.tag_applications), np.nan)
+    gap = np.where(enough, tag_scores.opportunity_gap(usage, then.tag_applications), np.nan)
     scored = Candidates(corpus, candidates.genome, candidates.protocol)
     return {"opportunity_gap": gap, "potential": scored.potential}
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seeding import adaptive, recycling
 from seeding.candidates import Candidates
+from seeding.dealing import adaptive, recycling
 from seeding.strategies import prospects
 
 # The share of MovieLens survey answers that said a tag fits, at the middle of each score band.

@@ -11,12 +11,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from seeding import strategies
+from seeding.analysis.inference import difference, estimate_gain, holm, pairwise_tests
 from seeding.candidates import Candidates
-from seeding.inference import difference, estimate_gain, holm, pairwise_tests
 from seeding.information import Additions
 from seeding.progress import Progress, silent
-from seeding.protocol import ADAPTIVE, PERSONALIZED
-from seeding.simulation import Page, simulate_adaptive_arm, simulate_arm
+from seeding.simulation.participants import Page, simulate_adaptive_arm, simulate_arm
+from seeding.strategies import ADAPTIVE, PERSONALIZED, personalized
 
 SIGNIFICANCE = 0.05
 
@@ -66,8 +66,8 @@ class Trial:
         pool = members * -(-self.people // len(members))
         drawn = [member for _ in range(self.runs) for member in rng.sample(pool, self.people)]
         distinct = list(dict.fromkeys(drawn))
-        histories = strategies.member_histories(self.candidates, distinct)
-        rankings = map(self._labels, strategies.personalized(self.candidates, histories))
+        histories = personalized.member_histories(self.candidates, distinct)
+        rankings = map(self._labels, personalized.rank_for_each(self.candidates, histories))
         ranking_of = dict(zip(distinct, rankings, strict=True))
         return [ranking_of[member] for member in drawn]
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from seeding.analysis.monthly import TOLERANCE, monthly_series
 from seeding.folksonomy import NO_MEMBER, Folksonomy
-from seeding.history import TOLERANCE, monthly_series
 
 # The paper watched 24 months. The rest are our conventions, and docs/health.md states them.
 WINDOW = 24

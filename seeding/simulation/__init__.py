@@ -1,0 +1,1 @@
+"""Studies with simulated people. `participants` answers pages; `studies` repeats whole studies."""

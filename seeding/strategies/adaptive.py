@@ -1,0 +1,44 @@
+"""Adaptive: where an arm starts. `dealing.adaptive` then chooses each page."""
+
+from itertools import compress
+from math import log, log2
+
+import numpy as np
+
+from seeding.candidates import Candidates
+from seeding.dealing.adaptive import Prospect, outlook
+from seeding.information import entropies
+from seeding.strategies import Pick
+from seeding.strategies.ordering import best_first
+
+
+def rank(candidates: Candidates, seed: int) -> list[Pick]:
+    return by_promise(candidates, prospects(candidates))
+
+
+def prospects(candidates: Candidates, keeps_order: bool = False) -> dict[int, Prospect]:
+    """For each tag that has items to offer."""
+    folksonomy, protocol = candidates.folksonomy, candidates.protocol
+    rate = log2(len(folksonomy)) + 1 / log(2) - entropies(folksonomy).efficiency
+    counts, popularity = folksonomy.item_applications, candidates.corpus.items["popularity"]
+    cut = np.quantile(popularity[counts > 0], 1 - protocol.adaptive_popular_share)
+    usable = keeps_order | ((popularity.to_numpy() >= cut) & (counts > 0))
+    applications = dict(compress(zip(folksonomy.items, counts.tolist(), strict=True), usable))
+
+    found = {}
+    for tag in candidates.tags.tolist():
+        offers = candidates.offers(tag).items()
+        items = [(i, applications[i], round(fit, 3)) for i, fit in offers if i in applications]
+        if not keeps_order:
+            items.sort(key=lambda entry: entry[1])
+        if items:
+            found[tag] = Prospect(int(folksonomy.tag_applications[tag]), items, keeps_order, rate)
+    return found
+
+
+def by_promise(candidates: Candidates, starts: dict[int, Prospect]) -> list[Pick]:
+    """The score is a first page's expected gain, in bits."""
+    scores = np.full(len(candidates.folksonomy.tags), np.nan)
+    for tag, prospect in starts.items():
+        scores[tag] = outlook(prospect, {}, {}, candidates.protocol).promise
+    return best_first(candidates.tags, scores / len(candidates.folksonomy))

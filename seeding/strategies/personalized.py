@@ -1,0 +1,73 @@
+"""Personalized: for each person, the tags most like their own, in order of Hybrid."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seeding import tag_scores
+from seeding.candidates import Candidates
+from seeding.folksonomy import positions
+from seeding.strategies import Pick
+from seeding.strategies.ordering import best_first
+
+_OWN_TAGS_AT_ONCE = 1000
+# There is a ranking for each person, so it keeps only this many reserves.
+_PERSONAL_RESERVES = 60
+
+
+def rank(candidates: Candidates, seed: int) -> list[Pick]:
+    """For someone with no tags of their own."""
+    return best_first(candidates.tags, candidates.hybrid)
+
+
+def rank_for_each(
+    candidates: Candidates, histories: Sequence[NDArray[np.integer]], length: int | None = None
+) -> Iterator[list[Pick]]:
+    """For each person's own tags, the candidates most like them, in order of Hybrid."""
+    length = length or candidates.protocol.tags_per_participant + _PERSONAL_RESERVES
+    hybrid = best_first(candidates.tags, candidates.hybrid)
+    for own, similarity in zip(histories, _best_similarities(candidates, histories), strict=True):
+        similarity[np.isin(candidates.tags, own)] = 0
+        nearest = np.argsort(-similarity, kind="stable")[: candidates.protocol.similar_tags]
+        picks = best_first(candidates.tags[nearest[similarity[nearest] > 0]], candidates.hybrid)
+        taken = {*own.tolist(), *(pick.tag for pick in picks)}
+        fill = (pick._replace(filled=True) for pick in hybrid if pick.tag not in taken)
+        yield list(islice(chain(picks, fill), length))
+
+
+def member_histories(candidates: Candidates, members: Sequence[str]) -> list[NDArray[np.integer]]:
+    """The tags that each member has applied; none for someone whom the data does not know."""
+    counts = candidates.folksonomy.member_counts
+    return [
+        counts.indices[counts.indptr[row] : counts.indptr[row + 1]] if row >= 0 else np.arange(0)
+        for row in positions(members, candidates.folksonomy.members)
+    ]
+
+
+def _best_similarities(
+    candidates: Candidates, histories: Sequence[NDArray[np.integer]]
+) -> NDArray[np.float64]:
+    """People by candidates: the similarity to the nearest of the person's own tags."""
+    present = (candidates.ideal.astype(bool) + candidates.current).astype(np.int32)
+    spread = np.diff(present.indptr)
+    # An item with neither a score nor a tag says nothing about any pair of tags.
+    known_items = int((candidates.scored_items | (present.sum(axis=0) > 0)).sum())
+    on_items = present[candidates.tags].T.tocsr()
+    own_tags = np.unique(np.concatenate([np.arange(0), *histories]))
+    rows_of = [np.searchsorted(own_tags, own) for own in histories]
+
+    best = np.zeros((len(histories), len(candidates.tags)))
+    for start in range(0, len(own_tags), _OWN_TAGS_AT_ONCE):
+        block = own_tags[start : start + _OWN_TAGS_AT_ONCE]
+        both = (present[block] @ on_items).tocoo()
+        similarity = np.zeros(both.shape)
+        similarity[both.row, both.col] = tag_scores.similarity(
+            spread[block][both.row], spread[candidates.tags][both.col], both.data, known_items
+        )
+        for person, rows in zip(best, rows_of, strict=True):
+            inside = rows[(rows >= start) & (rows < start + len(block))] - start
+            np.maximum(person, similarity[inside].max(axis=0, initial=0), out=person)
+    # Rounding error must not decide what tag text should.
+    return best.round(12)
