@@ -13,6 +13,7 @@ from seeding.candidates import Candidates
 from seeding.folksonomy import build_folksonomy
 from seeding.protocol import Protocol
 from seeding.simulation import studies
+from seeding.simulation.participants import simulate_arm
 from seeding.strategies import PAPER_STRATEGIES
 from tests.corpora import corpus_of
 from tests.fixtures import sample, stored
