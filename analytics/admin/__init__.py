@@ -21,7 +21,7 @@ from analytics.admin import (
 )
 from analytics.models import Analysis
 from experiment.catalogue.models import Dataset
-from experiment.community.admin.trials_tab import stop_trial, trials_page
+from experiment.community.trials.tab import stop_trial, trials_page
 from experiment.studies.models import Study
 from experiment.workbench.model_admin import PagesAdmin
 from experiment.workbench.pages import page_about
