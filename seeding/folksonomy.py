@@ -136,6 +136,11 @@ def build_folksonomy(
     return folksonomy, +Counter({reason: int(rows.sum()) for reason, rows in left_out.items()})
 
 
+def with_added(folksonomy: Folksonomy, log: pd.DataFrame) -> tuple[Folksonomy, Counter[str]]:
+    """`build_folksonomy` of both, so that what the first already has is not counted again."""
+    return build_folksonomy(pd.concat([folksonomy.to_frame(), log], ignore_index=True))
+
+
 def repeats(
     member: NDArray[np.integer],
     item: NDArray[np.integer],

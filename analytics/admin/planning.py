@@ -6,12 +6,12 @@ from django.shortcuts import redirect
 
 from analytics.chart_style import caption
 from analytics.planning import jobs, wording
-from analytics.planning.design import FINISHING, PEOPLE, Design
 from analytics.planning.figures import figure
 from experiment.catalogue.models import Dataset
 from experiment.studies.models import Study
 from experiment.workbench.pages import problems_on, render_page, submitted, visible
 from seeding.protocol import Protocol
+from seeding.simulation.design import FINISHING, PEOPLE, Design
 from seeding.strategies import PAPER_STRATEGIES, STRATEGY_LABELS
 
 

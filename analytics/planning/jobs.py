@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from analytics.planning.design import Design
 from experiment.catalogue.models import Dataset
 from experiment.jobs import queue
 from experiment.jobs.models import Job
 from experiment.workbench.pages import page_url
 from seeding.progress import Progress
 from seeding.protocol import Protocol
+from seeding.simulation.design import Design
 
 
 def ask(dataset: Dataset, protocol: Protocol, design: Design, planning: bool, owner: Any) -> Job:

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from experiment.project import environment
 from experiment.project.appearance import UNFOLD  # noqa: F401
+from seeding.relevance import encoder_source
 
 TAGSEED_HOME = environment.home()
 _url = environment.public_url()
 TAGSEED_URL = _url.geturl()
 TAGSEED_PROXIES = environment.proxies()
 TAGSEED_DOWNLOAD_URL = os.environ.get("TAGSEED_DOWNLOAD_URL", "")
-TAGSEED_ENCODER = os.environ.get("TAGSEED_ENCODER") or "Xenova/all-MiniLM-L6-v2"
+TAGSEED_ENCODER = encoder_source()
 STUDY_ANSWERS = "analytics.relevance.answers"
 TAGSEED_TMDB_URL = os.environ.get("TAGSEED_TMDB_URL") or "https://api.themoviedb.org/3"
 REDIS_URL = environment.redis_url()

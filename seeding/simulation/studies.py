@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from random import Random
 
@@ -22,13 +23,14 @@ SIGNIFICANCE = 0.05
 
 
 @dataclass(frozen=True)
-class Trial:
+class Simulation:
     candidates: Candidates
     arms: Sequence[str]
     people: int  # who finish, in each arm
     runs: int
     seed: int
 
+    @cached_property
     def left_out(self) -> dict[str, str]:
         """The strategies that cannot run on this data, and why."""
         reasons = {
@@ -42,8 +44,7 @@ class Trial:
 
     def studies(self, progress: Progress = silent) -> Iterator[dict[str, Additions]]:
         """Each run's applications by arm, grouped by person in order of arrival."""
-        left_out = self.left_out()
-        arms = [name for name in self.arms if name not in left_out]
+        arms = [name for name in self.arms if name not in self.left_out]
         personal = self._personal_rankings() if PERSONALIZED in arms else []
         for run in range(self.runs):
             progress(run / self.runs, f"Simulating study {run + 1} of {self.runs}")
@@ -94,15 +95,15 @@ class Power:
     lead: NDArray[np.float64]  # the first arm's mean total gain less the second's
 
 
-def power(
-    trial: Trial, sizes: Sequence[int], progress: Progress = silent
+def power_by_pair(
+    simulation: Simulation, sizes: Sequence[int], progress: Progress = silent
 ) -> dict[tuple[str, str], Power]:
     """People answer one after another, so the first of a large study are a small study."""
-    rng = np.random.default_rng(trial.seed)
+    rng = np.random.default_rng(simulation.seed)
     found: defaultdict[tuple[str, str], Power] = defaultdict(
         lambda: Power(*np.zeros((3, len(sizes))))
     )
-    for study in trial.studies(progress):
+    for study in simulation.studies(progress):
         gains = {arm: additions.group_gains() for arm, additions in study.items()}
         pairs = list(combinations(study, 2))
         for at, size in enumerate(sizes):
@@ -116,6 +117,6 @@ def power(
             for one in pairwise_tests({arm: own[:size] for arm, own in gains.items()}):
                 found[one.first, one.second].per_person[at] += one.p_holm < SIGNIFICANCE
     return {
-        pair: Power(*(sums / trial.runs for sums in vars(one).values()))
+        pair: Power(*(sums / simulation.runs for sums in vars(one).values()))
         for pair, one in found.items()
     }

@@ -8,6 +8,8 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
+from seeding.errors import InputError
+
 if TYPE_CHECKING:
     from seeding.candidates import Candidates
     from seeding.dealing.adaptive import Prospect
@@ -75,6 +77,12 @@ class Pick(NamedTuple):
     filled: bool = False  # taken from outside the strategy's rule, which gave too few
 
 
+def strategy_named(name: str) -> Strategy:
+    if name not in STRATEGIES:
+        raise InputError(f"There is no strategy {name!r}. Choose from: {', '.join(STRATEGIES)}.")
+    return STRATEGIES[name]
+
+
 def rank_for_all(candidates: "Candidates", strategy: str, seed: int) -> list[Pick]:
     """The ranking that everyone in a condition shares."""
     return _module(strategy).rank(candidates, seed)
@@ -86,4 +94,4 @@ def prospects(candidates: "Candidates", strategy: str) -> "dict[int, Prospect]":
 
 
 def _module(strategy: str) -> ModuleType:
-    return import_module(f"{__name__}.{STRATEGIES[strategy].name.replace('-', '_')}")
+    return import_module(f"{__name__}.{strategy_named(strategy).name.replace('-', '_')}")

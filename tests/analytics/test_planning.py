@@ -88,7 +88,9 @@ def test_the_plan_needs_more_people_for_arms_that_are_more_alike(command, datase
 def test_the_first_people_of_a_large_run_are_a_small_run():
     candidates = Candidates(sample(), sample().genome, Protocol())
 
-    small, large = (next(studies.Trial(candidates, ["hybrid"], n, 1, 3).studies()) for n in (4, 9))
+    small, large = (
+        next(studies.Simulation(candidates, ["hybrid"], n, 1, 3).studies()) for n in (4, 9)
+    )
 
     assert small["hybrid"].group_gains() == pytest.approx(large["hybrid"].group_gains()[:4])
 

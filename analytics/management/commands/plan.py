@@ -2,10 +2,10 @@ from argparse import ArgumentParser
 from typing import Any
 
 from analytics.management.commands import simulate
-from analytics.planning.design import PLANNED_SIZES, Design
 from experiment.catalogue.models import Dataset
 from seeding.progress import Progress
 from seeding.protocol import Protocol
+from seeding.simulation.design import PLANNED_SIZES, Design
 
 
 class Command(simulate.Command):

@@ -2,11 +2,11 @@ from argparse import ArgumentParser
 from typing import Any
 
 from analytics.planning import wording
-from analytics.planning.design import PEOPLE, Design
 from experiment.catalogue.models import Dataset
 from experiment.console import ResultCommand, whole_number
 from seeding.progress import Progress
 from seeding.protocol import Protocol
+from seeding.simulation.design import PEOPLE, Design
 from seeding.strategies import PAPER_STRATEGIES, STRATEGY_LABELS
 
 

@@ -24,21 +24,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                (
-                    "strategy",
-                    models.CharField(
-                        choices=[
-                            ("baseline", "Baseline"),
-                            ("opportunity-gap", "Opportunity Gap"),
-                            ("potential", "Potential"),
-                            ("hybrid", "Hybrid"),
-                            ("personalized", "Personalized"),
-                            ("adaptive", "Adaptive"),
-                            ("adaptive-tags", "Adaptive tags"),
-                        ],
-                        max_length=30,
-                    ),
-                ),
+                ("strategy", models.CharField(max_length=30)),
                 ("left_out", models.TextField(blank=True)),
                 ("added", models.JSONField(default=dict)),
             ],

@@ -15,7 +15,7 @@ from django.utils import timezone
 from experiment.catalogue.models import Dataset, Snapshot
 from experiment.naming import Named
 from seeding.protocol import Protocol
-from seeding.strategies import STRATEGY_LABELS
+from seeding.strategies import STRATEGIES
 
 
 def new_seed() -> int:
@@ -150,7 +150,7 @@ class Study(Named):
 
 class Condition(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="conditions")
-    strategy = models.CharField(max_length=30, choices=STRATEGY_LABELS)
+    strategy = models.CharField(max_length=30)  # a name in `seeding.strategies`
     left_out = models.TextField(blank=True)  # why nobody can enter it, if so
     added = models.JSONField(default=dict)  # in an adaptive arm, its applications by item
 
@@ -159,7 +159,11 @@ class Condition(models.Model):
         constraints = [models.UniqueConstraint(fields=["study", "strategy"], name="arm_once")]
 
     def __str__(self) -> str:
-        return STRATEGY_LABELS[self.strategy]
+        return STRATEGIES[self.strategy].label
+
+    @property
+    def summary(self) -> str:
+        return STRATEGIES[self.strategy].summary.replace("{noun}", self.study.noun)
 
 
 class SeedTag(models.Model):

@@ -4,11 +4,10 @@ from typing import Any
 from experiment.catalogue.models import Dataset
 from experiment.community.freezing import ruled_corpus
 from experiment.console import ResultCommand, whole_number
-from seeding.dealing.adaptive import outlook
 from seeding.errors import InputError
 from seeding.progress import Progress
 from seeding.protocol import Protocol
-from seeding.strategies import ADAPTIVE, PERSONALIZED, STRATEGY_LABELS
+from seeding.strategies import PERSONALIZED, STRATEGY_LABELS
 
 
 class Command(ResultCommand):
@@ -23,9 +22,7 @@ class Command(ResultCommand):
 
     def compute(self, progress: Progress, **options: Any) -> dict[str, Any]:
         from experiment.catalogue import genomes
-        from seeding import strategies
-        from seeding.shortfalls import shortfalls
-        from seeding.strategies import personalized
+        from seeding.seed_set import describe_seed_set
 
         strategy, member, top = options["strategy"], options["member"], options["top"]
         if strategy == PERSONALIZED and member is None:
@@ -36,37 +33,7 @@ class Command(ResultCommand):
         protocol = Protocol(tags_per_participant=top)
         genome = genomes.relevance_for(corpus, protocol, progress)
         candidates = genomes.open_candidates(corpus, genome, protocol)
-
-        picks = strategies.rank_for_all(candidates, strategy, options["seed"])
-        notes = shortfalls(candidates, {STRATEGY_LABELS[strategy]: picks})
-        if strategy == PERSONALIZED:
-            histories = personalized.member_histories(candidates, [member])
-            if not len(histories[0]):
-                raise InputError(f"Member {member!r} has no tagging history in this data set.")
-            (picks,) = personalized.rank_for_each(candidates, histories, top)
-
-        starts = strategies.prospects(candidates, strategy) if strategy in ADAPTIVE else {}
-
-        def describe(pick: strategies.Pick) -> dict[str, Any]:
-            items = list(candidates.offers(pick.tag))
-            in_order = outlook(starts[pick.tag], {}, {}, protocol).items if starts else items
-            first_page = in_order[: protocol.items_per_page]
-            return {
-                "tag": candidates.folksonomy.tags[pick.tag],
-                "score": pick.score,
-                "filled": pick.filled,
-                "offerable": len(items),
-                "items": first_page,
-                "titles": candidates.corpus.items.loc[first_page, "title"].tolist(),
-            }
-
-        return {
-            "strategy": strategy,
-            "candidates": len(candidates.tags),
-            "tags": [describe(pick) for pick in picks[:top]],
-            "provenance": candidates.caveats,
-            "notes": [*(caveat["note"] for caveat in candidates.caveats), *notes],
-        }
+        return describe_seed_set(candidates, strategy, options["seed"], member)
 
     def show(self, result: dict[str, Any]) -> None:
         rows = [

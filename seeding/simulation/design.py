@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from seeding.errors import InputError
+from seeding.strategies import strategy_named
 
 # The paper's: 191 finishers in five arms, of 1,611 invited.
 PEOPLE = 38
@@ -23,6 +24,8 @@ class Design:
     power: float = 0.8
 
     def __post_init__(self) -> None:
+        for name in self.strategies:
+            strategy_named(name)
         if self.people < 1 or self.runs < 1:
             raise InputError("A simulation needs at least one participant and one run.")
         if not (0 < self.finishing <= 1 and 0 < self.power < 1):
