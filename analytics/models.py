@@ -4,12 +4,20 @@ from experiment.catalogue.models import Dataset, Snapshot
 from experiment.studies.models import Derived, Study
 
 
-class Analysis(Derived):
-    """A study's results as of some state of its answers. Figures are redrawn from `result`."""
+class Measured(models.Model):
+    """A stored result, from which words and figures are drawn again each time it is shown."""
+
+    inputs = models.JSONField()  # what it rests on; they change whenever the result would
+    result = models.JSONField()
+
+    class Meta:
+        abstract = True
+
+
+class Analysis(Measured, Derived):
+    """A study's results as of some state of its answers."""
 
     finished_only = models.BooleanField(default=False)
-    inputs = models.JSONField()  # changes whenever the result would
-    result = models.JSONField()
 
     class Meta:
         verbose_name_plural = "analyses"
@@ -33,11 +41,8 @@ class Export(Derived):
         return f"{self.study.folder}/{self.manifest['revision']}/export-{self.sha256}.zip"
 
 
-class LastingEffect(Derived):
-    """What a published study's tags did afterwards. Words and figures are redrawn from `result`."""
-
-    inputs = models.JSONField()
-    result = models.JSONField()
+class LastingEffect(Measured, Derived):
+    """What a published study's tags did afterwards."""
 
     class Meta:
         default_permissions = ()
@@ -46,15 +51,13 @@ class LastingEffect(Derived):
         return f"Lasting effect of {self.study}"
 
 
-class Findings(models.Model):
-    """What one kind of report found in a snapshot. Words and figures are redrawn from `result`."""
+class Findings(Measured):
+    """What one kind of report found in a snapshot."""
 
     corpus = models.ForeignKey(Snapshot, models.CASCADE, related_name="+", db_index=False)
     kind = models.CharField(max_length=40)
     parameters = models.JSONField()
     key = models.CharField(max_length=16)  # a hash of the parameters
-    inputs = models.JSONField()  # all else that would change the result
-    result = models.JSONField()
     made_at = models.DateTimeField(auto_now=True)
 
     class Meta:

@@ -3,8 +3,8 @@
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
-from analytics.chart_style import AXIS, Figure, frame
-from analytics.tables import Table
+from analytics.reporting.figures import ACCENT, AXIS, Figure, count_ticks, frame
+from analytics.reporting.tables import Table
 from experiment.catalogue.models import Dataset, Snapshot
 from experiment.community import freezing, history
 from experiment.studies.models import Study
@@ -20,7 +20,7 @@ LABELS = {
     "down": "Thumbs down",
     "prompted": "Caused by seeding",
 }
-_COLOURS = ("#2a9d68", "#0072B2", "#E69F00", "#56B4E9", "#D55E00", "#999999")
+_COLOURS = (ACCENT, "#0072B2", "#E69F00", "#56B4E9", "#D55E00", "#999999")
 TOP_TAGS, LISTED_DAYS, CHARTED_DAYS = 20, 90, 730
 
 
@@ -97,6 +97,6 @@ def _figure(days: "pd.DataFrame", note: str) -> Figure:
         "showlegend": True,
         "legend": {"orientation": "h", "yref": "container", "y": 0, "traceorder": "normal"},
         "xaxis": AXIS | {"nticks": 6, "type": "category" if len(days) < 7 else "date"},
-        "yaxis": AXIS | {"tickformat": ",d", "dtick": 1 if days.sum(axis=1).max() < 6 else None},
+        "yaxis": AXIS | count_ticks(days.sum(axis=1).max()),
     }
     return {"data": bars, "layout": frame(note) | layout}

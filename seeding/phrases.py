@@ -1,4 +1,5 @@
 import re
+from collections.abc import Iterable
 
 # Control characters, line separators, and the marks that reverse the text after them.
 _UNSHOWABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -16,3 +17,9 @@ def counted(number: int, noun: str) -> str:
 def storable(text: str) -> str:
     """Without what PostgreSQL refuses: a NUL, and half a surrogate pair."""
     return re.sub(r"[\0\ud800-\udfff]", "", text)
+
+
+def listed(names: Iterable[str], conjunction: str = "and") -> str:
+    """As in "a, b and c"; blank for none."""
+    words = list(names)
+    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -1,3 +1,5 @@
+"""The pages of the reports. Each module has one tab's views; their addresses are here."""
+
 from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import URLPattern

@@ -14,7 +14,7 @@ from analytics.explorer.figures import MOST_POINTS, candidate_figures
 from analytics.explorer.reasons import reasons
 from analytics.explorer.scoring import score_tags, stored_table
 from analytics.models import TagItems, TagScore
-from analytics.tables import number
+from analytics.reporting.tables import number
 from experiment.catalogue.models import Dataset, Item
 from experiment.studies.models import Study
 from experiment.workbench.pages import render_page, visible

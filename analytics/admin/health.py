@@ -1,12 +1,13 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from analytics.admin.downloads import download
 from analytics.admin.waiting import waiting_page
 from analytics.health.measuring import health_report
-from analytics.health.page import health_html, page_context
+from analytics.health.page import PRESENTATION
 from experiment.catalogue.models import Dataset
 from experiment.community import freezing
-from experiment.workbench.pages import attachment, render_page
+from experiment.workbench.pages import render_page
 
 
 def health(request: HttpRequest, dataset: Dataset) -> HttpResponse:
@@ -16,9 +17,8 @@ def health(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     if (result := health_report.stored(dataset)) is None:
         return waiting_page(request, health_report, dataset)
     if "download" in request.GET:
-        html = health_html(result)
-        return attachment(f"{dataset.name}-health.html", "text/html; charset=utf-8", html)
-    context = page_context(result) | {
+        return download(request, PRESENTATION, result, f"{dataset.name}-health")
+    context = PRESENTATION.context(result) | {
         "newer_tagging": freezing.has_newer_tagging(dataset),
         "freezing": freezing.latest_freeze(dataset),
     }

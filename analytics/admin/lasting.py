@@ -4,13 +4,14 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from analytics.admin.downloads import download
 from analytics.admin.waiting import job_for
 from analytics.lasting.keeping import measure_effect, stored_effect
 from analytics.models import LastingEffect
-from analytics.tables import Result, Table
+from analytics.reporting.tables import Table
 from experiment.catalogue.models import Dataset
 from experiment.community.models import Site
 from experiment.jobs import queue
@@ -18,7 +19,6 @@ from experiment.jobs.models import Job
 from experiment.studies import publishing
 from experiment.studies.models import Study
 from experiment.workbench.pages import (
-    attachment,
     page_url,
     problems_on,
     render_page,
@@ -64,11 +64,11 @@ def lasting(request: HttpRequest, study: Study) -> HttpResponse:
         context["on_site"] = publishing.published_applications(study).count()
     if study.published_on and "adding" not in context:
         if effect := stored_effect(study):
-            from analytics.lasting.page import page_context
+            from analytics.lasting.page import PRESENTATION
 
             if "download" in request.GET:
-                return _download(request.GET["download"], study, effect.result)
-            context |= page_context(effect.result, lambda name: f"?download={name}")
+                return download(request, PRESENTATION, effect.result, f"{study.name}-lasting")
+            context |= PRESENTATION.context(effect.result)
         else:
             context["job"] = _measuring(request, study)
     return render_page(request, "analytics/lasting/page.html", study, tab="lasting", **context)
@@ -116,15 +116,3 @@ def _preview(study: Study) -> dict[str, Any]:
         "pairs": sum(map(len, preview.items.values())),
         "preview_table": Table("What would be added", headers, rows, note),
     }
-
-
-def _download(name: str, study: Study, result: Result) -> HttpResponse:
-    from analytics.lasting.page import lasting_html, table_files
-
-    if name == "report.html":
-        html = lasting_html(result)
-        return attachment(f"{study.name}-lasting.html", "text/html; charset=utf-8", html)
-    if text := table_files(result).get(name):
-        kind = "text/csv" if name.endswith(".csv") else "text/x-tex"
-        return attachment(f"{study.name}-lasting-{name}", f"{kind}; charset=utf-8", text)
-    raise Http404("The report has no such file.")

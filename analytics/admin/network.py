@@ -2,10 +2,9 @@ from django.http import HttpRequest, HttpResponse
 
 from analytics.admin.downloads import download
 from analytics.admin.waiting import waiting_page
-from analytics.network.drawing import neighbourhood_context
 from analytics.network.measuring import network_report
-from analytics.network.page import network_html, page_context
-from analytics.network.sheets import table_files
+from analytics.network.neighbours import neighbourhood_context
+from analytics.network.page import PRESENTATION
 from experiment.catalogue.models import Dataset
 from experiment.community.freezing import has_newer_tagging
 from experiment.workbench.pages import render_page
@@ -14,9 +13,9 @@ from experiment.workbench.pages import render_page
 def network(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     if (result := network_report.stored(dataset)) is None:
         return waiting_page(request, network_report, dataset)
-    if wanted := download(request, result, "network", network_html, table_files):
-        return wanted
-    context = page_context(result, "?file={}".format) | {"stale": has_newer_tagging(dataset)}
+    if "download" in request.GET:
+        return download(request, PRESENTATION, result, f"{dataset.name}-network")
+    context = PRESENTATION.context(result) | {"stale": has_newer_tagging(dataset)}
     return render_page(request, "analytics/network/page.html", dataset, tab="network", **context)
 
 

@@ -4,9 +4,9 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from analytics.chart_style import caption
 from analytics.planning import jobs, wording
 from analytics.planning.figures import figure
+from analytics.reporting.figures import caption
 from experiment.catalogue.models import Dataset
 from experiment.studies.models import Study
 from experiment.workbench.pages import problems_on, render_page, submitted, visible

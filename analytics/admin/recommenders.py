@@ -6,17 +6,16 @@ from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from analytics.admin.downloads import download
 from analytics.admin.waiting import waiting_page
-from analytics.keeping import work_out
-from analytics.models import Findings
 from analytics.recommenders.measuring import evaluation_report, offer
-from analytics.recommenders.page import evaluation_html, page_context
-from analytics.recommenders.sheets import table_files
+from analytics.recommenders.page import PRESENTATION
 from analytics.recommenders.wording import split_sentences
+from analytics.reporting.keeping import work_out
 from experiment.catalogue.models import Dataset
 from experiment.jobs import queue
 from experiment.jobs.models import Job
-from experiment.workbench.pages import attachment, render_page, submitted
+from experiment.workbench.pages import render_page, submitted
 
 _RUNS_LISTED = 20
 
@@ -46,8 +45,8 @@ def recommenders(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         run := next((one for one in runs if str(one.pk) == asked), None)
     ):
         raise Http404
-    if run and ("file" in request.GET or "download" in request.GET):
-        return _download(dataset, run, request.GET.get("file"))
+    if run and "download" in request.GET:
+        return download(request, PRESENTATION, run.result, f"{dataset.name}-recommenders")
     if (offered := offer.stored(dataset)) is None and "seed" not in request.POST:
         return waiting_page(request, offer, dataset)
     # The corpus may have changed while the form was open.
@@ -75,14 +74,5 @@ def recommenders(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         run=run,
         runs=runs,
         corpus=dataset.latest_corpus(),
-        **(page_context(run.result, f"?run={run.pk}&file={{}}".format) if run else {}),
+        **(PRESENTATION.context(run.result, f"?run={run.pk}&download={{}}".format) if run else {}),
     )
-
-
-def _download(dataset: Dataset, run: Findings, name: str | None) -> HttpResponse:
-    if name is None:
-        html = evaluation_html(run.result)
-        return attachment(f"{dataset.name}-recommenders.html", "text/html; charset=utf-8", html)
-    if (text := dict(table_files(run.result)).get(name)) is None:
-        raise Http404
-    return attachment(f"{dataset.name}-{name}", "text/plain; charset=utf-8", text)

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from analytics.admin.waiting import report_job
-from analytics.relevance import answers, jobs, presentation
+from analytics.relevance import answers, jobs, page
 from experiment.catalogue import uploads
 from experiment.catalogue.forms import FilesField
 from experiment.catalogue.models import Dataset, Snapshot
@@ -55,10 +55,10 @@ def relevance(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     job = None if result else report_job(request, jobs.assessment, dataset)
     shown: dict[str, Any] = {}
     if check := result.get("check"):
-        shown = {"check": check, "notes": presentation.check_notes(check)}
+        shown = {"check": check, "notes": page.check_notes(check)}
         if check["mae"] is not None:
-            shown["table"] = presentation.calibration_table(check)
-            shown["figures"] = {"calibration": presentation.calibration_figure(check)}
+            shown["table"] = page.calibration_table(check)
+            shown["figures"] = {"calibration": page.calibration_figure(check)}
     return render_page(
         request,
         "analytics/relevance.html",
@@ -72,7 +72,7 @@ def relevance(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         encoder=settings.TAGSEED_ENCODER,
         files=dataset.snapshots.filter(kind__in=_FILES).order_by("id"),
         studies=_studies(request, dataset),
-        published={"auc": presentation.GENOME_AUC, "mae": presentation.GENOME_MAE},
+        published={"auc": page.GENOME_AUC, "mae": page.GENOME_MAE},
         **shown,
     )
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
-from analytics.keeping import Report, work_out
+from analytics.reporting.keeping import Report, work_out
 from experiment.catalogue.models import Dataset
 from experiment.jobs import queue
 from experiment.jobs.models import Job
@@ -20,13 +20,11 @@ def job_for(request: HttpRequest, work: queue.Work, title: str, subject: str, **
     return queue.enqueue(work, title=title, subject=subject, owner=request.user, **given)
 
 
-def report_job(request: HttpRequest, report: Report, dataset: Dataset, **parameters: Any) -> Job:
-    return job_for(request, work_out, **report.job(dataset, **parameters))
+def report_job(request: HttpRequest, report: Report, dataset: Dataset) -> Job:
+    return job_for(request, work_out, **report.job(dataset))
 
 
-def waiting_page(
-    request: HttpRequest, report: Report, dataset: Dataset, tab: str = "", **parameters: Any
-) -> HttpResponse:
+def waiting_page(request: HttpRequest, report: Report, dataset: Dataset) -> HttpResponse:
     """Start the report, and show its progress until it is stored."""
-    job = report_job(request, report, dataset, **parameters)
-    return render_page(request, "analytics/waiting.html", dataset, tab=tab or report.page, job=job)
+    job = report_job(request, report, dataset)
+    return render_page(request, "analytics/waiting.html", dataset, tab=report.page, job=job)

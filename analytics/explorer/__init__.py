@@ -1,1 +1,1 @@
-"""The tag explorer: every tag's scores, items and standing as a candidate."""
+"""The tag explorer: every tag's scores, items and standing as a candidate. Start at `scoring`."""

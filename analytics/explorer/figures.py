@@ -1,12 +1,11 @@
-"""The candidates as points, in plain dicts so that Plotly need not load."""
+"""The candidates as points."""
 
 from typing import Any
 
 from django.db.models import QuerySet
 
-from analytics.chart_style import RULE, Figure, plain
-from analytics.health.figures import ACCENT, axis_title, plot
 from analytics.models import TagScore, TagTable
+from analytics.reporting.figures import ACCENT, RULE, Figure, axis_title, plain, plot
 
 MOST_POINTS = 2000
 _LOG = {"type": "log", "nticks": 4, "tickformat": ".2~e"}

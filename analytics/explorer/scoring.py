@@ -7,8 +7,8 @@ from typing import Any
 
 from django.db.models import Max
 
-from analytics.keeping import VERSION
 from analytics.models import TagItems, TagScore, TagTable
+from analytics.reporting.keeping import VERSION
 from experiment.catalogue import wordnet
 from experiment.catalogue.models import Dataset, Snapshot
 from experiment.catalogue.relevance_inputs import relevance_inputs

@@ -1,1 +1,1 @@
-"""A study as tidy, pseudonymous tables, with a codebook and a manifest."""
+"""A study's data as pseudonymous files. `tables` says what leaves, and `writing` makes it."""

@@ -11,7 +11,7 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from analytics.export.tables import TABLES
-from analytics.reports import VERSION
+from analytics.reporting.keeping import VERSION
 from experiment.studies.models import Study
 from seeding.strategies import PERSONALIZED
 

@@ -1,0 +1,1 @@
+"""Reviewing proposals to weed and merge tags. Start at `proposing`, then `reviewing`."""

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from analytics.garden.reviewing import Review, Row, change_of, token_of
 from analytics.models import Findings
-from analytics.tables import Result
+from analytics.reporting.tables import Result
 from experiment.catalogue.models import Dataset
 from experiment.workbench.pages import page_url
 from seeding.gardening.proposals import STANDS_OUT, Action, Proposal

@@ -1,6 +1,6 @@
 """What the page and the command say about proposals."""
 
-from analytics.tables import Result
+from analytics.reporting.tables import Result
 from seeding.gardening.proposals import Kind
 
 # Each kind's heading, and what to look for in it.

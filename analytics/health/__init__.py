@@ -1,1 +1,1 @@
-"""A data set's health report: is the tagging system decaying?"""
+"""A data set's health report: is the tagging system decaying? Start at `measuring`."""

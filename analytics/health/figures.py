@@ -1,33 +1,23 @@
-"""The paper's Figures 1 to 4 and the long tail, as plain dicts so that Plotly need not load."""
+"""The paper's Figures 1 to 4 and the long tail."""
 
 from itertools import accumulate
 from typing import Any
 
-from analytics.chart_style import AXIS, RULE, Figure, caption, frame, plain
-from analytics.health.verdict import PAPER_TOP_SHARE
+from analytics.health.wording import PAPER_TOP_SHARE
+from analytics.reporting.figures import (
+    ACCENT,
+    RULE,
+    Figure,
+    axis_title,
+    count_ticks,
+    plain,
+    plot,
+)
 
-ACCENT, CONTRAST = "#2a9d68", "#D55E00"
-
-
-def plot(
-    traces: list[Any], x: dict[str, Any], y: dict[str, Any], provenance: list[Any], **extra: Any
-) -> Figure:
-    note = caption({"simulated": False, "provenance": provenance})
-    layout = {
-        "height": 340,
-        "hoverlabel": {"bgcolor": "#fff", "font": {"color": "#18201c"}},
-        "legend": {"orientation": "h", "yref": "container", "y": 0},
-        "xaxis": AXIS | x,
-        "yaxis": AXIS | {"ticklabelstandoff": 6} | y,
-    }
-    return {"data": traces, "layout": frame(note) | layout | extra}
+CONTRAST = "#D55E00"
 
 
-def axis_title(text: str) -> dict[str, Any]:
-    return {"title": {"text": text, "standoff": 8}}
-
-
-def health_figures(result: dict[str, Any]) -> dict[str, Figure]:
+def figures_of(result: dict[str, Any]) -> dict[str, Figure]:
     return {"long_tail": _long_tail(result)} | (
         _monthly(result) if result["series"]["month"] else {}
     )
@@ -64,7 +54,7 @@ def _monthly(result: dict[str, Any]) -> dict[str, Figure]:
 
     def bars(column: str, name: str) -> Figure:
         trace = {"type": "bar", "x": months, "y": series[column], "name": name}
-        y = axis_title(name) | {"tickformat": ",d", "dtick": 1 if max(series[column]) < 6 else None}
+        y = axis_title(name) | count_ticks(max(series[column]))
         traces = [trace | {"marker": {"color": ACCENT}}]
         return plot(traces, x, y, result["provenance"], hovermode="x unified")
 

@@ -1,1 +1,1 @@
-"""The lasting effect of a published study: measuring it, and putting it into words."""
+"""Whether a published study's tags went on being used. Start at `measuring`."""

@@ -1,12 +1,12 @@
 """Storing a study's lasting effect, which holds until the day or the study changes."""
 
+from functools import partial
 from typing import Any
 
-from django.db import transaction
 from django.utils import timezone
 
-from analytics.keeping import VERSION
 from analytics.models import LastingEffect
+from analytics.reporting.keeping import VERSION, keep_for_study
 from experiment.studies.models import Study
 from experiment.workbench.pages import page_url
 from seeding.progress import Progress, silent
@@ -20,14 +20,8 @@ def stored_effect(study: Study) -> LastingEffect | None:
 def lasting_effect_of(study: Study, progress: Progress = silent) -> LastingEffect:
     from analytics.lasting.measuring import measure
 
-    inputs = _inputs(study)
-    result = measure(study, timezone.now().date(), progress)
-    with transaction.atomic():
-        if (current := study.locked()).revision == study.revision:
-            LastingEffect.objects.filter(study=study).delete()
-            return LastingEffect.objects.create(study=study, inputs=inputs, result=result)
-    # Someone withdrew or was excluded meanwhile.
-    return lasting_effect_of(current, progress)
+    measuring = partial(measure, today=timezone.now().date(), progress=progress)
+    return keep_for_study(LastingEffect, study, _inputs, measuring)
 
 
 def measure_effect(*, study: int, progress: Progress) -> str:

@@ -1,17 +1,13 @@
 """A stored lasting effect as a page, as one self-contained file, and as files of tables."""
 
-from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
-from analytics import presentation, summary
-from analytics.chart_style import COLOURS, RULE, Figure
-from analytics.charts.layout import figure
 from analytics.lasting import wording
-from analytics.lasting.tables import GROUPS, lasting_tables
-from analytics.standalone import standalone_page
-from analytics.tables import Result
-from analytics.tables.files import FORMATS
+from analytics.lasting.sheets import GROUPS, sheets_of
+from analytics.reporting.figures import COLOURS, RULE, Figure, figure
+from analytics.reporting.presentation import Presentation
+from analytics.reporting.tables import Result
 from seeding.analysis.before_after import MEASURES
 
 _LINES = {
@@ -21,39 +17,19 @@ _LINES = {
 }
 
 
-def page_context(result: Result, link: Callable[[str], str]) -> dict[str, Any]:
-    """`link` gives the address of a table's file from its name."""
-    sheets = lasting_tables(result)
+def _describe(result: Result) -> dict[str, Any]:
     figures = {
         kind: _daily(result, kind)
         for kind in MEASURES
         if any(any(line) for line in result["series"].get(kind, {}).values())
     }
     return {
-        "result": result,
         "summary": wording.summarise(result),
         "shortfalls": wording.shortfalls(result),
         "anonymity": wording.anonymity(result),
-        "tables": {name: presentation.shown(name, sheet, link) for name, sheet in sheets.items()},
         "figures": figures,
         "charts": {kind: MEASURES[kind] for kind in figures},
     }
-
-
-def table_files(result: Result) -> dict[str, str]:
-    basis = summary.basis(result | {"finished_only": False})
-    return {
-        f"{name}.{ending}": write(sheet, basis)
-        for name, sheet in lasting_tables(result).items()
-        for ending, write in FORMATS.items()
-    }
-
-
-def lasting_html(result: Result) -> str:
-    files = table_files(result)
-    context = page_context(result, presentation.embedding(files))
-    title = f"Lasting effect of {result['study']}"
-    return standalone_page(title, "analytics/lasting/findings.html", context | {"embedded": True})
 
 
 def _daily(result: Result, kind: str) -> Figure:
@@ -94,3 +70,8 @@ def _daily(result: Result, kind: str) -> Figure:
     drawn = figure(result, traces, {"type": "date"}, y, **extras)
     drawn["layout"]["margin"]["t"] += 16
     return drawn
+
+
+PRESENTATION = Presentation(
+    "Lasting effect of {study}", "analytics/lasting/findings.html", _describe, sheets_of
+)

@@ -4,9 +4,9 @@ from collections import defaultdict
 from datetime import date, timedelta
 from typing import Any
 
-from analytics.tables import P_VALUE, Result, number
+from analytics.reporting.tables import P_VALUE, Result, caveat_notes, number
 from seeding.analysis.before_after import LEAST_EVENTS, LEAST_UNITS, MEASURES, Windows
-from seeding.phrases import counted
+from seeding.phrases import counted, listed
 
 Finding = dict[str, Any]
 
@@ -29,7 +29,7 @@ def summarise(result: Result) -> list[str]:
         return ["There is too little data to say whether the effect lasts."]
     clear = [one for one in tested if one["p_holm"] < 0.05]
     verdicts = [
-        f"{way} in {_listed([one['measure'] for one in found])}"
+        f"{way} in {_measures([one['measure'] for one in found])}"
         for way, sign in (("gained on similar tags", 1), ("fell behind similar tags", -1))
         if (found := [one for one in clear if one["matched"]["effect"] * sign > 0])
     ]
@@ -83,7 +83,7 @@ def shortfalls(result: Result) -> list[str]:
 
 def by_reason(lacking: dict[str, list[str]]) -> list[str]:
     """A sentence for each reason, led by the measures that it holds for."""
-    return [f"{_listed(kinds).capitalize()}: {reason}" for reason, kinds in lacking.items()]
+    return [f"{_measures(kinds).capitalize()}: {reason}" for reason, kinds in lacking.items()]
 
 
 def _lacking(result: Result, kind: str) -> list[str]:
@@ -126,7 +126,7 @@ def _days_lacking(result: Result, finding: Finding) -> str:
 
 
 def notes(result: Result) -> list[str]:
-    found = [caveat["note"] for caveat in result["provenance"]]
+    found = caveat_notes(result)
     return [*shortfalls(result), *anonymity(result), *found]
 
 
@@ -137,6 +137,5 @@ def anonymity(result: Result) -> list[str]:
     return [f"{share}% of the activity names no member, so participants cannot be left out of it."]
 
 
-def _listed(kinds: list[str]) -> str:
-    *most, last = (MEASURES[kind].lower() for kind in kinds)
-    return f"{', '.join(most)} and {last}" if most else last
+def _measures(kinds: list[str]) -> str:
+    return listed(MEASURES[kind].lower() for kind in kinds)

@@ -2,11 +2,10 @@
 
 from math import log10
 
-from analytics.chart_style import COLOURS, RULE, Figure
-from analytics.charts.layout import LEGEND, Trace, figure
 from analytics.network.sheets import CLEANED, SIMULATED
 from analytics.network.wording import LAWS
-from analytics.tables import Result
+from analytics.reporting.figures import COLOURS, LEGEND, RULE, Figure, Trace, figure
+from analytics.reporting.tables import Result
 
 _GREEN, _BLUE, _ORANGE = (COLOURS[name] for name in ("hybrid", "adaptive", "adaptive-tags"))
 
@@ -39,9 +38,9 @@ def _chart(result: Result, name: str, traces: list[Trace]) -> Figure:
         ticks = {"dtick": 1, "exponentformat": "power"} if wide else {"dtick": "D2"}
         return {"title": title, "type": "log", "minorloglabels": "complete"} | ticks
 
-    law, basis = LAWS[name], result | {"simulated": False}
+    law = LAWS[name]
     y = law.y + ", estimated" * (name == "clustering" and bool(result["sampled_pairs"]))
-    return figure(basis, traces, axis("x", law.x), axis("y", y), showlegend=True)
+    return figure(result, traces, axis("x", law.x), axis("y", y), showlegend=True)
 
 
 def _dots(name: str, points: Result, colour: str) -> Trace:

@@ -1,7 +1,7 @@
 """Measuring a data set's network of tags."""
 
-from analytics.keeping import VERSION, kept
-from analytics.tables import Result
+from analytics.reporting.keeping import VERSION, kept
+from analytics.reporting.tables import Result
 from experiment.catalogue.models import Dataset, Snapshot
 from seeding.progress import Progress, part_of
 from seeding.provenance import caveats

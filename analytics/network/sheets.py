@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from analytics.network.wording import LAWS, shortcuts
-from analytics.tables import TEXT, Result, Sheet
-from analytics.tables.files import files_of
+from analytics.reporting.tables import TEXT, Result, Sheet
 from seeding.gardening.proposals import STANDS_OUT
 
 SIMULATED = "Model (simulated)"
@@ -19,10 +18,6 @@ def sheets_of(result: Result) -> dict[str, Sheet]:
         "points": _points(result),
         "clustering_by_degree": _by_degree(result),
     }
-
-
-def table_files(result: Result) -> Iterator[tuple[str, str]]:
-    return files_of(sheets_of(result), result)
 
 
 def _laws(result: Result) -> Iterator[tuple[str, str, Result]]:

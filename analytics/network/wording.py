@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from analytics.tables import Result
+from analytics.reporting.tables import Result
 from seeding.phrases import counted
 
 

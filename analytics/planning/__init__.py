@@ -1,0 +1,1 @@
+"""Simulated studies, for trying a design and choosing its size. Start at `simulating`."""

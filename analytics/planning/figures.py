@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from analytics.chart_style import AXIS, COLOURS, Figure, frame
-from analytics.planning.wording import arms, pair_label
+from analytics.planning.wording import pair_label
+from analytics.reporting.figures import AXIS, COLOURS, Figure, frame
+from analytics.reporting.tables import arms_of
 
 
 def figure(result: dict[str, Any], note: str) -> Figure:
@@ -24,7 +25,7 @@ def _gains(result: dict[str, Any]) -> tuple[list[Any], dict[str, Any]]:
             "hoveron": "points",
             "hovertemplate": "%{x:+.4f} bits<extra></extra>",
         }
-        for arm in arms(result)
+        for arm in arms_of(result)
     ]
     return boxes, {
         "height": 380,

@@ -2,13 +2,8 @@
 
 from typing import Any
 
+from analytics.reporting.tables import Result, Table, arms_of, caveat_notes
 from seeding.strategies import STRATEGY_LABELS
-
-Result = dict[str, Any]
-
-
-def arms(result: Result) -> list[dict[str, Any]]:
-    return [result["conditions"][name] for name in STRATEGY_LABELS if name in result["conditions"]]
 
 
 def pair_label(pair: dict[str, Any]) -> str:
@@ -18,7 +13,7 @@ def pair_label(pair: dict[str, Any]) -> str:
 def summary(result: Result) -> str:
     design = result["design"]
     if "pairs" not in result:
-        best = max(arms(result), key=lambda arm: arm["gain"])
+        best = max(arms_of(result), key=lambda arm: arm["gain"])
         studies = (
             "one simulated study"
             if design["runs"] == 1
@@ -43,19 +38,19 @@ def summary(result: Result) -> str:
     )
 
 
-def table(result: Result) -> dict[str, Any]:
+def table(result: Result) -> Table:
     if "pairs" in result:
         size, most = result["sizes"][-1], result["invitations"][-1]
-        return {
-            "title": "People needed, simulated",
-            "headers": [
+        return Table(
+            "People needed, simulated",
+            [
                 "Arms",
                 f"Ahead at {size:,}",
                 "Finishers an arm",
                 "Invitations",
                 "Invitations, by gain per person",
             ],
-            "rows": [
+            [
                 [
                     pair_label(pair),
                     STRATEGY_LABELS[pair["ahead"]],
@@ -67,21 +62,21 @@ def table(result: Result) -> dict[str, Any]:
                 ]
                 for pair in result["pairs"]
             ],
-            "note": "By the report's corrected test of total gains at 5%; the last column "
+            "By the report's corrected test of total gains at 5%; the last column "
             "is by its test of gains per person, which can favour the other arm. Everyone is "
             "taken to have tagging history, and real people differ more, so invite more.",
-        }
+        )
     single = result["design"]["runs"] == 1
-    return {
-        "title": "Simulated gains, in bits",
-        "headers": [
+    return Table(
+        "Simulated gains, in bits",
+        [
             "Condition",
             "Gain",
             "95% interval" if single else "95% of runs",
             "Applications",
             "New pairs",
         ],
-        "rows": [
+        [
             [
                 arm["label"],
                 f"{arm['gain']:+.4f}",
@@ -89,18 +84,18 @@ def table(result: Result) -> dict[str, Any]:
                 f"{arm['applications']:,.0f}",
                 f"{arm['new_pairs']:,.0f}",
             ]
-            for arm in arms(result)
+            for arm in arms_of(result)
         ],
-        "note": "The interval is over participants."
+        "The interval is over participants."
         if single
         else "Means over the runs, each with new random draws.",
-    }
+    )
 
 
 def notes(result: Result) -> list[str]:
     return [
         "The participants are simulated, and so are these figures.",
         *result["shortfalls"],
-        *(caveat["note"] for caveat in result["provenance"]),
+        *caveat_notes(result),
         *(f"{arm} is left out. {why}" for arm, why in result["left_out"].items()),
     ]

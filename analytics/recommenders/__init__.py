@@ -1,1 +1,1 @@
-"""How well tag recommenders do on a data set."""
+"""The report on how well recommenders predict held-out posts. Start at `measuring`."""

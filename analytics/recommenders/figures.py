@@ -1,10 +1,9 @@
 """The charts of one comparison."""
 
-from analytics.chart_style import COLOURS, RULE, Figure
-from analytics.charts.layout import figure, rows
 from analytics.recommenders.sheets import OBSERVED, resting_on
 from analytics.recommenders.wording import Comparison
-from analytics.tables import Result
+from analytics.reporting.figures import COLOURS, RULE, Figure, figure, rows
+from analytics.reporting.tables import Result
 
 _PALETTE = list(COLOURS.values())[:0:-1]
 _ONE = COLOURS["hybrid"]

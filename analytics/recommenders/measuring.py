@@ -3,8 +3,8 @@
 import time
 from typing import Any
 
-from analytics.keeping import VERSION, kept
-from analytics.tables import Result
+from analytics.reporting.keeping import VERSION, kept
+from analytics.reporting.tables import Result
 from experiment.catalogue.models import Dataset, Snapshot
 from seeding.errors import InputError
 from seeding.progress import Progress

@@ -1,16 +1,14 @@
 """An evaluation's tables."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 
-from analytics.chart_style import caption
 from analytics.recommenders.wording import COMPARISONS, Comparison
-from analytics.tables import TEXT, Result, Sheet
-from analytics.tables.files import FORMATS
+from analytics.reporting.tables import TEXT, Result, Sheet, basis_of, ends
 from seeding.phrases import counted
 
 MEASURES = {"ndcg": "nDCG@10", "f1": "F1@5", "mrr": "MRR@10", "map": "MAP@10"}
+SHEETS = ("accuracy", "intervals", "curves", "efficiency")  # of each comparison
 OBSERVED = "Members' own tags"
-_NO_INTERVAL = None, None
 
 
 def sheets_of(result: Result, comparison: Comparison) -> dict[str, Sheet]:
@@ -24,20 +22,19 @@ def sheets_of(result: Result, comparison: Comparison) -> dict[str, Sheet]:
     }
 
 
-def table_files(result: Result) -> Iterator[tuple[str, str]]:
-    """The name and text of each table in each format."""
-    for comparison in result["comparisons"]:
-        for name, sheet in sheets_of(result, comparison).items():
-            basis = caption(resting_on(result, name)).replace("<br>", " ")
-            for ending, write in FORMATS.items():
-                yield f"{comparison['name']}_{name}.{ending}", write(sheet, basis)
+def all_sheets(result: Result) -> dict[str, Sheet]:
+    return {
+        f"{comparison['name']}_{name}": replace(sheet, basis=basis_of(resting_on(result, name)))
+        for comparison in result["comparisons"]
+        for name, sheet in sheets_of(result, comparison).items()
+    }
 
 
 def resting_on(result: Result, part: str) -> Result:
     """What a table's file or a figure must say of itself."""
     caveats = [{"kind": "simulated", "of": "acceptance"}] * (part == "efficiency")
     caveats += [{"kind": "validation", "of": "split"}] * (result["split"] == "validation")
-    return {"simulated": False, "provenance": caveats + result["provenance"]}
+    return {"provenance": caveats + result["provenance"]}
 
 
 def _accuracy(comparison: Comparison, on: str) -> Sheet:
@@ -53,7 +50,7 @@ def _accuracy(comparison: Comparison, on: str) -> Sheet:
                 if row is best
                 else [
                     row["differences"]["ndcg"],
-                    *(row["difference_intervals"]["ndcg"] or _NO_INTERVAL),
+                    *ends(row["difference_intervals"]["ndcg"]),
                 ]
             ),
             row["seconds"],
@@ -76,9 +73,9 @@ def _intervals(comparison: Comparison, on: str, resamples: int) -> Sheet:
             label,
             row["title"],
             row[measure],
-            *(row["intervals"][measure] or _NO_INTERVAL),
+            *ends(row["intervals"][measure]),
             row["differences"][measure],
-            *(row["difference_intervals"][measure] or _NO_INTERVAL),
+            *ends(row["difference_intervals"][measure]),
         ]
         for measure, label in MEASURES.items()
         for row in comparison["rows"]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from analytics.tables import Result, number
+from analytics.reporting.tables import Result, number
 from seeding.phrases import counted
 
 Comparison = dict[str, Any]

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from analytics.keeping import kept
+from analytics.reporting.keeping import kept
 from experiment.catalogue.models import Dataset, Snapshot
 from experiment.catalogue.relevance_inputs import relevance_inputs
 from experiment.workbench import staging

@@ -3,11 +3,10 @@
 from itertools import pairwise
 from math import log10
 
-from analytics.chart_style import COLOURS, RULE, Figure, plain
-from analytics.charts.layout import Trace, figure, rows
+from analytics.reporting.figures import COLOURS, RULE, Figure, Trace, figure, plain, rows
+from analytics.reporting.tables import Result
 from analytics.reuse.measuring import POSTS_COUNTED
 from analytics.reuse.sheets import OTHER, OWN, SLIDES, sheets_of
-from analytics.tables import Result
 
 _GREEN, _BLUE, _RED = (COLOURS[name] for name in ("hybrid", "adaptive", "adaptive-tags"))
 _AXES = {
@@ -20,14 +19,13 @@ _DAYS |= {"1 year": 365, "5 years": 1826}
 
 
 def figures_of(result: Result) -> dict[str, Figure]:
-    basis = result | {"simulated": False}
     factors = result["reuse"]["factors"].items()
-    figures = {name: _reuse(basis, name, one["fits"]) for name, one in factors if one["fits"]}
-    figures["breadth"] = _breadth(basis)
+    figures = {name: _reuse(result, name, one["fits"]) for name, one in factors if one["fits"]}
+    figures["breadth"] = _breadth(result)
     if result["members"]:
-        figures["spread"] = _spread(basis)
+        figures["spread"] = _spread(result)
     if len(result["windows"]["rows"]) > 1:
-        figures |= _windows(basis)
+        figures |= _windows(result)
     return figures
 
 
@@ -46,7 +44,7 @@ def _dots(name: str, x: list[object], estimates: list[Result], key: str, colour:
     }
 
 
-def _reuse(basis: Result, name: str, fits: Result) -> Figure:
+def _reuse(result: Result, name: str, fits: Result) -> Figure:
     points = fits["points"]
     observed = _dots("Observed", [point["at"] for point in points], points, "share", _GREEN)
     observed["customdata"] = [point["chances"] for point in points]
@@ -71,11 +69,11 @@ def _reuse(basis: Result, name: str, fits: Result) -> Figure:
     shares = [step / 10**power for power in range(6) for step in (1, 0.5, 0.2)]
     y = {"title": "Chance of reuse", "type": "log", "range": [log10(end) for end in span]}
     y |= {"tickvals": shares, "ticktext": [f"{100 * share:g}%" for share in shares]}
-    return figure(basis, [*curves, observed], x, y, showlegend=True)
+    return figure(result, [*curves, observed], x, y, showlegend=True)
 
 
-def _breadth(basis: Result) -> Figure:
-    known = sorted((r for r in sheets_of(basis)["breadth"].values if r[3]), key=lambda r: -r[3])
+def _breadth(result: Result) -> Figure:
+    known = sorted((r for r in sheets_of(result)["breadth"].values if r[3]), key=lambda r: -r[3])
     bars = [
         {
             "type": "bar",
@@ -90,7 +88,7 @@ def _breadth(basis: Result) -> Figure:
     ]
     y = rows([plain(_short(row[0])) for row in known])
     layout = {"barmode": "overlay", "showlegend": True, "height": max(340, 100 + 22 * len(known))}
-    return figure(basis, bars, {"title": "Posts per item"}, y, **layout)
+    return figure(result, bars, {"title": "Posts per item"}, y, **layout)
 
 
 def _short(label: str) -> str:
@@ -98,21 +96,21 @@ def _short(label: str) -> str:
     return label if len(label) <= 22 else f"{label[:9]}…{label[-12:]}"
 
 
-def _spread(basis: Result) -> Figure:
+def _spread(result: Result) -> Figure:
     labels = [f"{a}" if b == a + 1 else f"{a} to {b - 1}" for a, b in pairwise(POSTS_COUNTED)]
     bars = {
         "type": "bar",
         "x": [*labels, f"{POSTS_COUNTED[-1]}+"],
-        "y": [count / basis["tagged_items"] for count in basis["items_by_posts"]],
+        "y": [count / result["tagged_items"] for count in result["items_by_posts"]],
         "marker": {"color": _GREEN},
         "hovertemplate": "%{y:.1%}<extra></extra>",
     }
     x = {"title": "Posts", "type": "category", "dtick": 1, "showgrid": False}
-    return figure(basis, [bars], x, {"title": "Share of tagged items", "tickformat": ".0%"})
+    return figure(result, [bars], x, {"title": "Share of tagged items", "tickformat": ".0%"})
 
 
-def _windows(basis: Result) -> dict[str, Figure]:
-    *windows, whole = basis["windows"]["rows"]
+def _windows(result: Result) -> dict[str, Figure]:
+    *windows, whole = result["windows"]["rows"]
     sizes: list[object] = [str(row["window"]) for row in windows]
     lines = [
         {
@@ -139,6 +137,6 @@ def _windows(basis: Result) -> dict[str, Figure]:
     x = {"title": "Tags in a window", "type": "category", "dtick": 1, "showgrid": False}
     side_by_side = {"scattermode": "group", "scattergap": 0.6, "showlegend": True}
     return {
-        "windows": figure(basis, lines, x, {"title": "nDCG@10"}, showlegend=True),
-        "leads": figure(basis, leads, x, {"title": "Lead in nDCG@10"}, **side_by_side),
+        "windows": figure(result, lines, x, {"title": "nDCG@10"}, showlegend=True),
+        "leads": figure(result, leads, x, {"title": "Lead in nDCG@10"}, **side_by_side),
     }

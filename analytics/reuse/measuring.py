@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from analytics.keeping import VERSION, kept
-from analytics.tables import Result
+from analytics.reporting.keeping import VERSION, kept
+from analytics.reporting.tables import Result
 from experiment.catalogue.models import Dataset, Snapshot
 from seeding.progress import Progress, part_of
 from seeding.provenance import caveats

@@ -1,14 +1,12 @@
 """The stored evidence as a page, in the admin or as one file."""
 
-from collections.abc import Callable
 from typing import Any
 
-from analytics.presentation import embedding, shown
+from analytics.reporting.presentation import Presentation
+from analytics.reporting.tables import Result
 from analytics.reuse import wording
 from analytics.reuse.figures import figures_of
-from analytics.reuse.sheets import sheets_of, table_files
-from analytics.standalone import standalone_page
-from analytics.tables import Result
+from analytics.reuse.sheets import sheets_of
 
 
 def findings(result: Result) -> dict[str, str]:
@@ -21,8 +19,7 @@ def findings(result: Result) -> dict[str, str]:
     return said | {"breadth": wording.breadth_sentence(result), "windows": windows}
 
 
-def page_context(result: Result, link: Callable[[str], str]) -> dict[str, Any]:
-    """`link` gives the address of a table's file from its name."""
+def _describe(result: Result) -> dict[str, Any]:
     said, figures = findings(result), figures_of(result)
     factors = [
         {"name": name, "title": title, "finding": said[name]}
@@ -30,17 +27,9 @@ def page_context(result: Result, link: Callable[[str], str]) -> dict[str, Any]:
         for name, title in wording.FACTORS.items()
         if name in said
     ]
-    tables = {name: shown(name, sheet, link) for name, sheet in sheets_of(result).items()}
-    return {
-        "result": result,
-        "said": said,
-        "factors": factors,
-        "figures": figures,
-        "tables": tables,
-    }
+    return {"said": said, "factors": factors, "figures": figures}
 
 
-def reuse_html(result: Result) -> str:
-    context = page_context(result, embedding(dict(table_files(result)))) | {"embedded": True}
-    title = f"Tagging habits in {result['dataset']}"
-    return standalone_page(title, "analytics/reuse/findings.html", context)
+PRESENTATION = Presentation(
+    "Tagging habits in {dataset}", "analytics/reuse/findings.html", _describe, sheets_of
+)

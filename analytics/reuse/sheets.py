@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
+from analytics.reporting.tables import TEXT, Result, Sheet
 from analytics.reuse.wording import BROAD, FACTORS, better_curve, posts_per_item
-from analytics.tables import TEXT, Result, Sheet
-from analytics.tables.files import files_of
 
 # Members, items and posts in Kowald and Lex's slides (2017).
 PUBLISHED = {
@@ -26,10 +25,6 @@ def sheets_of(result: Result) -> dict[str, Sheet]:
         "windows": _windows(result),
         "order": _order(result),
     }
-
-
-def table_files(result: Result) -> Iterator[tuple[str, str]]:
-    return files_of(sheets_of(result), result)
 
 
 def _ends(estimate: Result | None) -> list[float | None]:

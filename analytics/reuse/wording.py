@@ -1,7 +1,7 @@
 """The evidence in plain sentences, which claim only what an interval supports."""
 
-from analytics.tables import Result, number
-from seeding.phrases import counted
+from analytics.reporting.tables import Result, number
+from seeding.phrases import counted, listed
 
 BROAD = 2  # posts per item
 FACTORS = {"frequency": "Frequency", "recency": "Recency", "context": "Context"}
@@ -125,7 +125,7 @@ def window_sentences(result: Result) -> list[str]:
         found = [str(row["window"]) for row in rows if side(row[key]) == sign]
         if len(found) == len(rows) > 2:
             return f"any size tried, from {found[0]} to {found[-1]}"
-        return " or ".join(filter(None, [", ".join(found[:-1]), *found[-1:]]))
+        return listed(found, "or")
 
     better, worse = sizes("over_whole", 1), sizes("over_whole", -1)
     said = [

@@ -1,1 +1,1 @@
-"""The report of a trial on the live site."""
+"""The report of a trial on the live site. Start at `measuring`."""

@@ -1,6 +1,6 @@
 """A trial's stored results as tables. One with too little data has a sentence in its place."""
 
-from analytics.tables import P_VALUE, TEXT, Result, Sheet, share
+from analytics.reporting.tables import P_VALUE, TEXT, Result, Sheet, ends, share
 from seeding.phrases import counted
 
 ARMS = ("Seeded", "Control")
@@ -13,7 +13,7 @@ _TESTED = {
 }
 
 
-def trial_sheets(result: Result) -> dict[str, Sheet]:
+def sheets_of(result: Result) -> dict[str, Sheet]:
     sheets = {
         "gains": _gains(result),
         "coverage": _coverage(result),
@@ -43,7 +43,7 @@ def _gains(result: Result) -> Sheet:
             [
                 name,
                 *(arm[count] for count in [*counts.values(), "prompted", "gain"]),
-                *(arm["gain_interval"] or (None, None)),
+                *ends(arm["gain_interval"]),
             ]
             for name, arm in _applied(result)
         ],
@@ -110,7 +110,7 @@ def _exposure(result: Result) -> Sheet:
 
 def _lasting(result: Result, among: str, title: str) -> Sheet:
     rows = [row for row in result["lasting"] if row["among"] == among]
-    wait = f"{result['days_missing']} more day" + "s" * (result["days_missing"] != 1)
+    wait = counted(result["days_missing"], "more day")
     why = gaps = _log_gaps(result)
     # Waiting is no help if every log began too late.
     if result["days_missing"] and not all(gap["before"] for gap in result["log_gaps"].values()):
@@ -134,7 +134,7 @@ def _lasting(result: Result, among: str, title: str) -> Sheet:
                 row["days"],
                 *(row[window][side] for side in (0, 1) for window in ("before", "after")),
                 row["effect"],
-                *(row["interval"] or (None, None)),
+                *ends(row["interval"]),
                 row["p"],
                 row["chi_squared_p"],
                 _lack(row),
@@ -157,7 +157,7 @@ def _log_gaps(result: Result) -> list[str]:
         sides = {"before the trial": gap["before"]}
         if result["stopped"]:
             sides["after the trial"] = gap["after"]
-        if needs := [f"{n} more day{'s' * (n > 1)} {side}" for side, n in sides.items() if n]:
+        if needs := [f"{counted(n, 'more day')} {side}" for side, n in sides.items() if n]:
             reason = f"for windows of {gap['days']} days, the log needs {' and '.join(needs)}."
             lacking.setdefault(reason, []).append(kind)
     # Late, or every command would load pandas and SciPy as it starts.
@@ -170,7 +170,7 @@ def _lack(row: Result) -> str:
     if change := row.get("suggestions_change"):
         return f"Needs windows with the same suggestions: {change}."
     lacking = {"tag": row["units_missing"], "event": row["events_missing"]}
-    needs = [f"{n} more {noun}" + "s" * (n > 1) for noun, n in lacking.items() if n]
+    needs = [counted(n, f"more {noun}") for noun, n in lacking.items() if n]
     sentences = [f"Needs {' and '.join(needs)}."] if needs else []
     if n := row.get("reseeded"):
         sentences.append(f"Without {counted(n, 'tag')} that a study or another trial also seeded.")

@@ -1,0 +1,1 @@
+"""The report on what tags are about, by WordNet category. Start at `measuring`."""

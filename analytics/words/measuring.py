@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from django.db.models import Count, Q
 
-from analytics.keeping import VERSION, kept
-from analytics.tables import Result
+from analytics.reporting.keeping import VERSION, kept
+from analytics.reporting.tables import Result
 from experiment.catalogue import wordnet
 from experiment.catalogue.models import Dataset, Snapshot
 from experiment.community.history import blocked_members

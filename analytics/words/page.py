@@ -1,14 +1,11 @@
 """The reports as sentences, charts and a page, in the admin or as one file."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from analytics.chart_style import COLOURS, RULE, Figure
-from analytics.charts.layout import figure, rows
-from analytics.presentation import embedding, shown
-from analytics.standalone import standalone_page
-from analytics.tables import Result
-from analytics.tables.files import files_of
+from analytics.reporting.figures import COLOURS, RULE, Figure, figure, rows
+from analytics.reporting.presentation import Presentation
+from analytics.reporting.tables import Result
 from analytics.words.sheets import (
     PAPER_CLASSES,
     PAPER_SHARES,
@@ -72,8 +69,8 @@ def _bars(result: Result, labels: Sequence[str], series: Series, title: str) -> 
         }
         for name, shares in series.items()
     ]
-    x, basis = {"title": title, "tickformat": ".0%"}, result | {"simulated": False}
-    return figure(basis, bars, x, rows(list(labels)), showlegend=True, height=380)
+    x = {"title": title, "tickformat": ".0%"}
+    return figure(result, bars, x, rows(list(labels)), showlegend=True, height=380)
 
 
 def _figures(result: Result) -> dict[str, Figure]:
@@ -88,21 +85,13 @@ def _figures(result: Result) -> dict[str, Figure]:
     return figures
 
 
-def table_files(result: Result) -> Iterator[tuple[str, str]]:
-    return files_of(sheets_of(result), result)
-
-
-def page_context(result: Result, link: Callable[[str], str]) -> dict[str, Any]:
-    """`link` gives the address of a table's file from its name."""
+def _describe(result: Result) -> dict[str, Any]:
     return {
-        "result": result,
         "findings": findings(result),
         "figures": _figures(result),
-        "tables": {name: shown(name, sheet, link) for name, sheet in sheets_of(result).items()},
     }
 
 
-def words_html(result: Result) -> str:
-    context = page_context(result, embedding(dict(table_files(result)))) | {"embedded": True}
-    title = f"The words of {result['dataset']}"
-    return standalone_page(title, "analytics/words/findings.html", context)
+PRESENTATION = Presentation(
+    "The words of {dataset}", "analytics/words/findings.html", _describe, sheets_of
+)

@@ -1,7 +1,7 @@
 """The reports as tables, beside the paper's figures for Flickr."""
 
 from analytics.recommenders.wording import FEWEST_TO_RANK
-from analytics.tables import TEXT, Result, Sheet, share
+from analytics.reporting.tables import TEXT, Result, Sheet, ends, share
 from seeding.structured.categories import Group, group_of
 
 # Figure 8: the first is a share of all tags, the rest of those classified. Other is the remainder.
@@ -96,7 +96,13 @@ def _differences(result: Result) -> Sheet:
     columns = {"Class": TEXT, "Comparison": TEXT, "Ahead": TEXT}
     columns |= dict.fromkeys(("Difference", "Low", "High"), "+.3f")
     rows = [
-        [name, f"{one['first']} minus {one['second']}", leader(row, one), one["value"], *_ends(one)]
+        [
+            name,
+            f"{one['first']} minus {one['second']}",
+            leader(row, one),
+            one["value"],
+            *ends(one["interval"]),
+        ]
         for name, row in zip(PAPER_CLASSES, result["classes"], strict=True)
         for one in row["differences"]
     ]
@@ -108,16 +114,12 @@ def _differences(result: Result) -> Sheet:
     return Sheet("Paired differences", columns, rows, note, empty)
 
 
-def _ends(row: Result) -> list[float | None]:
-    return row["interval"] or [None, None]
-
-
 def _acceptance(result: Result) -> Sheet:
     columns = {"Group": TEXT, "Members": ",", "Shown": ",", "Accepted": ","}
     columns |= dict.fromkeys(("Share", "Low", "High"), ".1%") | {"The paper": ".0%"}
     keys = ("name", "members", "shown", "accepted", "share")
     rows = [
-        [*(row[key] for key in keys), *_ends(row), PAPER_ACCEPTED[row["name"]]]
+        [*(row[key] for key in keys), *ends(row["interval"]), PAPER_ACCEPTED[row["name"]]]
         for row in result["acceptance"]
     ]
     note = (

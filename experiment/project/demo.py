@@ -11,7 +11,7 @@ from typing import Any
 
 from analytics.explorer.scoring import table_of
 from analytics.health.measuring import health_report
-from analytics.reports import report_on
+from analytics.results.keeping import report_on
 from experiment.catalogue import store
 from experiment.catalogue.importing import import_dataset, store_reading
 from experiment.catalogue.models import Dataset

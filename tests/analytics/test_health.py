@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from analytics.health.page import page_context
+from analytics.health.page import PRESENTATION
 from analytics.models import Findings
 from experiment.jobs import queue, runner
 from experiment.jobs.models import Job
@@ -124,7 +124,7 @@ def test_timeless_data_still_has_a_long_tail(health, tmp_path):
 
 def test_the_curves_leave_out_a_tiny_start_and_say_so(health):
     result, _ = health([[("t0", "m0")], *HISTORIES["flat"]])
-    context = page_context(result)
+    context = PRESENTATION.context(result)
 
     assert context["drawn_from"] == context["figures"]["efficiency"]["data"][0]["x"][0] == "2010-02"
     assert context["table"].rows[0][:2] == ["2010-01", "1"]

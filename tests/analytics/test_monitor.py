@@ -5,8 +5,8 @@ from bs4 import BeautifulSoup
 from django.db.models import F
 from django.utils import timezone
 
-from analytics import monitor
 from analytics.export.archive import request_export
+from analytics.monitor import measuring as monitor
 from experiment.campaigns.models import INVITATION, Campaign
 from experiment.jobs.models import Job
 from experiment.studies import withdrawal

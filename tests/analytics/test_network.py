@@ -27,7 +27,7 @@ def test_a_planted_item_leads_the_suspects_and_makes_a_spike(admin_client):
     assert 443 not in cleaned["x"]
     assert "Model (simulated)" in page.text
     assert "1 suspect stands out" in page.text
-    worst = next(csv.DictReader(io.StringIO(admin_client.get(f"{url}?file=suspects.csv").text)))
+    worst = next(csv.DictReader(io.StringIO(admin_client.get(f"{url}?download=suspects.csv").text)))
     assert worst["Id"] == "'=spam"
     assert 'download="exponents.csv"' in admin_client.get(f"{url}?download").text
 

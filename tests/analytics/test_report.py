@@ -4,7 +4,7 @@ import json
 import pytest
 from bs4 import BeautifulSoup
 
-from analytics.reports import report_on
+from analytics.results.keeping import report_on
 from experiment.jobs.models import Job
 from experiment.jobs.worker import run_due
 from experiment.studies.bots import play_out

@@ -10,10 +10,10 @@ import pytest
 from bs4 import BeautifulSoup
 from django.core.management import CommandError
 
-from analytics.chart_style import COLOURS
 from analytics.models import Analysis
-from analytics.reports import report_on, stored
-from analytics.summary import summarise
+from analytics.reporting.figures import COLOURS
+from analytics.results.keeping import report_on, stored
+from analytics.results.wording import summarise
 from experiment.studies.bots import play_out
 from experiment.studies.models import Task
 from experiment.workbench.pages import page_url

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from analytics.reports import report_on
-from analytics.summary import summarise
+from analytics.results.keeping import report_on
+from analytics.results.wording import summarise
 from experiment.studies.bots import play_out
 from experiment.studies.models import Response, SeedSet, Task
 from seeding.analysis.monthly import monthly_series, months_recovered

@@ -65,7 +65,7 @@ def test_a_researcher_compares_only_with_data_sets_shared_with_them(client, data
 
     assert "&lt;i&gt;shared" in page.context["figures"]["breadth"]["layout"]["yaxis"]["ticktext"]
     assert "unshared" not in page.text + client.get(f"{url}?download").text
-    table = list(csv.DictReader(io.StringIO(client.get(f"{url}?file=breadth.csv").text)))
+    table = list(csv.DictReader(io.StringIO(client.get(f"{url}?download=breadth.csv").text)))
     assert (table[1]["Kind"], table[1]["Posts per item"]) == ("Narrow", "1.5")
-    assert client.get(f"{url}?file=other.csv").status_code == 404
+    assert client.get(f"{url}?download=other.csv").status_code == 404
     assert client.get(page_url(secret, "reuse")).status_code == 404

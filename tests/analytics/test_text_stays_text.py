@@ -76,7 +76,7 @@ def crawl(client, *addresses, within):
     waiting, seen, found = list(addresses), set(), {}
     while waiting:
         url = urlsplit(address := waiting.pop(0))
-        query = [(k, v if k in ("file", "download") else "") for k, v in parse_qsl(url.query, True)]
+        query = [(k, v if k == "download" else "") for k, v in parse_qsl(url.query, True)]
         shape = re.sub(r"/\d+|(?<=items)/[^/]+", "/0", url.path), tuple(query)
         if shape in seen or not url.path.startswith(within) or url.netloc:
             continue

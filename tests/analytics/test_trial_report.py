@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from django.utils import timezone
 
-from analytics.trials.analysis import analyse
 from analytics.trials.gains import paired_tests
-from analytics.trials.sheets import trial_sheets
+from analytics.trials.measuring import analyse
+from analytics.trials.sheets import sheets_of
 from experiment.community import activity
 from experiment.community.freezing import freeze
 from experiment.community.models import Application, Showing, Trial
@@ -53,8 +53,8 @@ def test_gain_and_coverage_follow_the_answers(site, admin_client):
     assert result["tests"][0]["p"] == pytest.approx(2 / 2**6)
     assert result["exposure"]["application"] == [12, 0, 1]
     assert "Once it stops, the first result takes 10 more days." in page.text
-    assert "Seeded,6,6,12,12," in admin_client.get(url + "?file=gains.csv").text
-    assert admin_client.get(url + "?file=gains.exe").status_code == 404
+    assert "Seeded,6,6,12,12," in admin_client.get(url + "?download=gains.csv").text
+    assert admin_client.get(url + "?download=gains.exe").status_code == 404
 
 
 def test_freezing_keeps_the_snapshot_that_a_trial_began_from(site):
@@ -76,7 +76,7 @@ def test_too_little_data_gets_sentences(site):
     control.stop(trial)
     trial.refresh_from_db()
 
-    sheets = trial_sheets(analyse(trial, timezone.now() + timedelta(4)))
+    sheets = sheets_of(analyse(trial, timezone.now() + timedelta(4)))
 
     assert [name for name, sheet in sheets.items() if sheet.values] == ["tags"]
     assert sheets["tests"].empty == "A test needs 6 pairs of tags, and the trial has used 1."
@@ -106,7 +106,7 @@ def test_a_lasting_rise_is_found_only_in_unprompted_use(site, randomised):
     assert found["click"]["effect"] == pytest.approx(2, abs=0.02)
     assert found["click"]["p"] < 0.01
     assert found["view"]["effect"] == pytest.approx(0)
-    sheet = trial_sheets(result)["lasting"]
+    sheet = sheets_of(result)["lasting"]
     assert sheet.rows[1][-1] == "Needs 20 more events."
     assert "application" not in found
     assert "views: for windows of 14 days, the log needs 7 more days before" in sheet.note
@@ -115,13 +115,13 @@ def test_a_lasting_rise_is_found_only_in_unprompted_use(site, randomised):
         apply_tags(site.pk, [("guest", "1", key, now - timedelta(9)) for key in published], "study")
         again = analyse(trial, now)
         assert again["lasting"][0]["after"][0] == 60 * left
-        assert f"Without {8 - left} tag" in trial_sheets(again)["lasting"].rows[0][-1]
+        assert f"Without {8 - left} tag" in sheets_of(again)["lasting"].rows[0][-1]
     Application.objects.filter(source="study").delete()
 
     Showing.objects.create(
         dataset_id=site.pk, split="mp-r", place=1, tags_before=0, shown_at=now - timedelta(5)
     )
-    rows = trial_sheets(analyse(trial, now))["lasting"].rows
+    rows = sheets_of(analyse(trial, now))["lasting"].rows
     assert ("none in the earlier window, mp-r in the later" in rows[0][-1]) is not randomised
     assert (rows[0][6] == "n/a") is not randomised
 
@@ -132,7 +132,7 @@ def test_windows_that_the_log_does_not_cover_are_not_compared(site):
     trial.refresh_from_db()
     logged_on(site, *range(94))
 
-    sheet = trial_sheets(analyse(trial, now))["lasting"]
+    sheet = sheets_of(analyse(trial, now))["lasting"]
 
     assert not sheet.values
     assert (

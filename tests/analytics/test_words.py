@@ -30,7 +30,7 @@ def opened(client, url):
 
 
 def table(client, dataset, name):
-    text = client.get(page_url(dataset, "words"), {"file": f"{name}.csv"}).text
+    text = client.get(page_url(dataset, "words"), {"download": f"{name}.csv"}).text
     return {next(iter(row.values())): row for row in csv.DictReader(io.StringIO(text))}
 
 

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 import pytest
 from playwright.sync_api import expect
 
-from analytics.tables import number
+from analytics.reporting.tables import number
 from tests.files import write_people, write_sample
 from tests.installation import wait_for
 from tests.journeys.steps import create_account, follow, open_tab, press

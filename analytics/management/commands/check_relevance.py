@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from analytics.relevance.presentation import calibration_table, check_notes
-from analytics.tables import number
+from analytics.relevance.page import calibration_table, check_notes
+from analytics.reporting.tables import caveat_notes, number
 from experiment.catalogue.models import Dataset
 from experiment.console import ResultCommand, add_column_argument
 from seeding.progress import Progress, part_of
@@ -29,7 +29,7 @@ class Command(ResultCommand):
         judgements = read_judgements(path, store.open_corpus(corpus).folksonomy, intake)
         intake.check_columns_found(path.name)
         result = check(corpus, judgements, part_of(progress, 0.1, 1))
-        caveats = [caveat["note"] for caveat in result["provenance"]]
+        caveats = caveat_notes(result)
         return result | {"notes": [*intake.notes, *check_notes(result), *caveats]}
 
     def show(self, result: dict[str, Any]) -> None:

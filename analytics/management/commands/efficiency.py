@@ -2,17 +2,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from analytics.health.page import BITS
 from experiment.catalogue.models import Dataset
 from experiment.console import ResultCommand, add_column_argument, add_dates_argument
 from seeding.progress import Progress
-
-_LABELS = {
-    "tag_entropy": "Tag entropy, H(T)",
-    "item_entropy": "Item entropy, H(M)",
-    "item_given_tag": "H(M|T)",
-    "tag_given_item": "H(T|M)",
-    "efficiency": "Efficiency, I(T;M)",
-}
 
 
 class Command(ResultCommand):
@@ -25,7 +18,7 @@ class Command(ResultCommand):
         add_dates_argument(parser)
 
     def compute(self, progress: Progress, **options: Any) -> dict[str, Any]:
-        from analytics.analyses.efficiency import measure
+        from analytics.health.efficiency import measure
 
         dataset = Dataset.named(options["dataset"])
         return measure(dataset, options["add"], dict(options["column"]), options["dates"])
@@ -33,7 +26,7 @@ class Command(ResultCommand):
     def show(self, result: dict[str, Any]) -> None:
         states = [result["before"], result] if result["added"] else [result]
         rows = [["Applications", *(f"{state['applications']:,}" for state in states)]]
-        rows += [[label, *(f"{s[key]:.6f}" for s in states)] for key, label in _LABELS.items()]
+        rows += [[label, *(f"{s[key]:.6f}" for s in states)] for key, label in BITS.items()]
         self.table(rows, ("", "Before", "After") if result["added"] else ())
         if result["added"]:
             self.say(f"Gain: {result['gain']:+.6f} bits")

@@ -2,12 +2,17 @@ from argparse import ArgumentParser
 from typing import Any
 
 from analytics.recommenders.measuring import evaluation_report
-from analytics.recommenders.page import evaluation_html
-from analytics.recommenders.sheets import sheets_of, table_files
+from analytics.recommenders.page import PRESENTATION
+from analytics.recommenders.sheets import sheets_of
 from analytics.recommenders.wording import split_sentences, verdict
-from analytics.saving import add_file_arguments, save_files
+from analytics.reporting.commands import (
+    add_file_arguments,
+    newer_tagging_notes,
+    print_sheets,
+    save_files,
+)
+from analytics.reporting.tables import caveat_notes
 from experiment.catalogue.models import Dataset
-from experiment.community.freezing import has_newer_tagging
 from experiment.console import ResultCommand, whole_number
 from seeding.progress import Progress
 
@@ -37,18 +42,15 @@ class Command(ResultCommand):
         dataset = Dataset.named(options["dataset"])
         asked = {key: options[key] for key in ("validation", "seed")}
         result = evaluation_report.afresh(dataset, progress, methods=options["method"], **asked)
-        save_files(options, lambda: evaluation_html(result), lambda: table_files(result))
+        save_files(options, PRESENTATION, result)
         notes = [*split_sentences(result), *result["left_out"]]
-        notes += [caveat["note"] for caveat in result["provenance"]]
-        if has_newer_tagging(dataset):
-            notes.append("There is newer tagging. To include it, run `tagseed freeze` first.")
+        notes += caveat_notes(result)
+        notes += newer_tagging_notes(dataset)
         return result | {"notes": notes}
 
     def show(self, result: dict[str, Any]) -> None:
         for comparison in result["comparisons"]:
             sheets = sheets_of(result, comparison)
-            self.say(verdict(comparison) + "\n\n")
-            for sheet in sheets["accuracy"], sheets["efficiency"]:
-                self.say(sheet.title)
-                self.table(sheet.rows, sheet.headers)
-                self.say("")
+            self.say(verdict(comparison))
+            print_sheets(self, (sheets["accuracy"], sheets["efficiency"]))
+            self.say("")

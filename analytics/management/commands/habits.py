@@ -2,12 +2,17 @@ from argparse import ArgumentParser
 from textwrap import fill
 from typing import Any
 
+from analytics.reporting.commands import (
+    add_file_arguments,
+    newer_tagging_notes,
+    print_sheets,
+    save_files,
+)
+from analytics.reporting.tables import caveat_notes
 from analytics.reuse.measuring import beside, reuse_report
-from analytics.reuse.page import findings, reuse_html
-from analytics.reuse.sheets import sheets_of, table_files
-from analytics.saving import add_file_arguments, save_files
+from analytics.reuse.page import PRESENTATION, findings
+from analytics.reuse.sheets import sheets_of
 from experiment.catalogue.models import Dataset
-from experiment.community.freezing import has_newer_tagging
 from experiment.console import ResultCommand
 from seeding.progress import Progress
 
@@ -22,16 +27,12 @@ class Command(ResultCommand):
     def compute(self, progress: Progress, **options: Any) -> dict[str, Any]:
         dataset = Dataset.named(options["dataset"])
         result = beside(reuse_report.of(dataset, progress), Dataset.objects.exclude(pk=dataset.pk))
-        save_files(options, lambda: reuse_html(result), lambda: table_files(result))
-        notes = [caveat["note"] for caveat in result["provenance"]]
-        if has_newer_tagging(dataset):
-            notes.append("There is newer tagging. To include it, run `tagseed freeze` first.")
+        save_files(options, PRESENTATION, result)
+        notes = caveat_notes(result)
+        notes += newer_tagging_notes(dataset)
         return result | {"findings": findings(result), "notes": notes}
 
     def show(self, result: dict[str, Any]) -> None:
         for topic, finding in result["findings"].items():
             self.say(fill(f"- {topic.capitalize()}: {finding}", 88, subsequent_indent="  "))
-        for name, sheet in sheets_of(result).items():
-            if sheet.values and name != "reuse":
-                self.say("", sheet.title)
-                self.table(sheet.rows, sheet.headers)
+        print_sheets(self, (one for name, one in sheets_of(result).items() if name != "reuse"))

@@ -4,11 +4,15 @@ from textwrap import fill
 from typing import Any
 
 from analytics.health.measuring import health_report
-from analytics.health.page import BITS, health_html
-from analytics.health.verdict import tail_sentence, verdict_on
-from analytics.saving import add_file_arguments, save_files
+from analytics.health.page import BITS, PRESENTATION
+from analytics.health.wording import tail_sentence, verdict_on
+from analytics.reporting.commands import (
+    add_file_arguments,
+    newer_tagging_notes,
+    save_files,
+)
+from analytics.reporting.tables import caveat_notes
 from experiment.catalogue.models import Dataset
-from experiment.community.freezing import has_newer_tagging
 from experiment.console import ResultCommand
 from seeding.progress import Progress
 
@@ -23,12 +27,11 @@ class Command(ResultCommand):
     def compute(self, progress: Progress, **options: Any) -> dict[str, Any]:
         dataset = Dataset.named(options["dataset"])
         result = health_report.of(dataset, progress)
-        save_files(options, lambda: health_html(result))
-        notes = [caveat["note"] for caveat in result["provenance"]]
+        save_files(options, PRESENTATION, result)
+        notes = caveat_notes(result)
         if frozen := result.get("frozen_at"):
             notes.append(f"This is the data as frozen on {frozen}.")
-        if has_newer_tagging(dataset):
-            notes.append("There is newer tagging. To include it, run `tagseed freeze` first.")
+        notes += newer_tagging_notes(dataset)
         return result | {"verdict": asdict(verdict_on(result)), "notes": notes}
 
     def show(self, result: dict[str, Any]) -> None:

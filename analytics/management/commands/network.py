@@ -3,13 +3,16 @@ from textwrap import fill
 from typing import Any
 
 from analytics.network.measuring import network_report
-from analytics.network.page import network_html
-from analytics.network.sheets import sheets_of, table_files
+from analytics.network.page import PRESENTATION
+from analytics.network.sheets import sheets_of
 from analytics.network.wording import model_finding, shortcuts
-from analytics.saving import add_file_arguments, save_files
-from analytics.tables import number
+from analytics.reporting.commands import (
+    add_file_arguments,
+    newer_tagging_notes,
+    save_files,
+)
+from analytics.reporting.tables import caveat_notes, number
 from experiment.catalogue.models import Dataset
-from experiment.community.freezing import has_newer_tagging
 from experiment.console import ResultCommand
 from seeding.progress import Progress
 
@@ -26,10 +29,9 @@ class Command(ResultCommand):
     def compute(self, progress: Progress, **options: Any) -> dict[str, Any]:
         dataset = Dataset.named(options["dataset"])
         result = network_report.of(dataset, progress)
-        save_files(options, lambda: network_html(result), lambda: table_files(result))
-        notes = [caveat["note"] for caveat in result["provenance"]] + shortcuts(result)
-        if has_newer_tagging(dataset):
-            notes.append("There is newer tagging. To include it, run `tagseed freeze` first.")
+        save_files(options, PRESENTATION, result)
+        notes = caveat_notes(result) + shortcuts(result)
+        notes += newer_tagging_notes(dataset)
         return result | {"notes": notes}
 
     def show(self, result: dict[str, Any]) -> None:

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from analytics.lasting.keeping import lasting_effect_of
-from analytics.saving import add_file_arguments, save_files
+from analytics.reporting.commands import WHOLE_REPORT, add_file_arguments, print_sheets, save_files
 from experiment.console import ResultCommand
 from experiment.studies.models import Study
 from seeding.progress import Progress
@@ -19,17 +19,13 @@ class Command(ResultCommand):
         from analytics.lasting import page, wording
 
         result = lasting_effect_of(Study.named(options["study"]), progress).result
-        save_files(
-            options, lambda: page.lasting_html(result), lambda: page.table_files(result).items()
-        )
+        save_files(options, page.PRESENTATION, result)
         return result | {"summary": wording.summarise(result), "notes": wording.notes(result)}
 
     def show(self, result: dict[str, Any]) -> None:
-        from analytics.lasting.tables import lasting_tables
+        from analytics.lasting.sheets import sheets_of
 
         self.say(*result["summary"])
-        for name, sheet in lasting_tables(result).items():
-            if sheet.values and name not in ("windows", "daily"):  # too large for a terminal
-                self.say("", sheet.title)
-                self.table(sheet.rows, sheet.headers)
-        self.say("", "--html FILE and --tables FOLDER give the whole report.")
+        too_long = ("windows", "daily")
+        print_sheets(self, (one for name, one in sheets_of(result).items() if name not in too_long))
+        self.say("", WHOLE_REPORT)

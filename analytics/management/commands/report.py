@@ -1,10 +1,11 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from analytics import presentation, summary
-from analytics.reports import report_on
-from analytics.saving import add_file_arguments, save_files
-from analytics.tables.study import study_tables
+from analytics.reporting.commands import WHOLE_REPORT, add_file_arguments, print_sheets, save_files
+from analytics.results import wording
+from analytics.results.keeping import report_on
+from analytics.results.page import PRESENTATION
+from analytics.results.sheets import sheets_of
 from experiment.console import ResultCommand
 from experiment.studies.models import Study
 from seeding.progress import Progress
@@ -34,18 +35,11 @@ class Command(ResultCommand):
     def compute(self, progress: Progress, **options: Any) -> dict[str, Any]:
         analysis = report_on(Study.named(options["study"]), options["finished_only"], progress)
         result = analysis.result
-        save_files(
-            options,
-            lambda: presentation.standalone_html(analysis, result),
-            lambda: presentation.table_files(result),
-        )
-        words = {"summary": summary.summarise(result), "notes": summary.notes(result)}
+        save_files(options, PRESENTATION, result, analysis=analysis)
+        words = {"summary": wording.summarise(result), "notes": wording.notes(result)}
         return result | {"inputs": analysis.inputs} | words
 
     def show(self, result: dict[str, Any]) -> None:
         self.say(*result["summary"])
-        for name, sheet in study_tables(result).items():
-            if name in _PRINTED and sheet.values:
-                self.say("", sheet.title)
-                self.table(sheet.rows, sheet.headers)
-        self.say("", "--html FILE and --tables FOLDER give the whole report.")
+        print_sheets(self, (one for name, one in sheets_of(result).items() if name in _PRINTED))
+        self.say("", WHOLE_REPORT)

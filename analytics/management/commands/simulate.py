@@ -49,5 +49,5 @@ class Command(ResultCommand):
     def show(self, result: dict[str, Any]) -> None:
         table = wording.table(result)
         self.say(wording.summary(result), "")
-        self.table(table["rows"], table["headers"])
-        self.say(table["note"])
+        self.table(table.rows, table.headers)
+        self.say(table.note)

@@ -1,12 +1,17 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from analytics.saving import add_file_arguments, save_files
+from analytics.reporting.commands import (
+    add_file_arguments,
+    newer_tagging_notes,
+    print_sheets,
+    save_files,
+)
+from analytics.reporting.tables import caveat_notes
 from analytics.words.measuring import with_acceptance, words_report
-from analytics.words.page import findings, table_files, words_html
+from analytics.words.page import PRESENTATION, findings
 from analytics.words.sheets import sheets_of
 from experiment.catalogue.models import Dataset
-from experiment.community.freezing import has_newer_tagging
 from experiment.console import ResultCommand
 from seeding.progress import Progress
 
@@ -21,17 +26,13 @@ class Command(ResultCommand):
     def compute(self, progress: Progress, **options: Any) -> dict[str, Any]:
         dataset = Dataset.named(options["dataset"])
         result = with_acceptance(words_report.of(dataset, progress), dataset)
-        save_files(options, lambda: words_html(result), lambda: table_files(result))
-        notes = [caveat["note"] for caveat in result["provenance"]]
+        save_files(options, PRESENTATION, result)
+        notes = caveat_notes(result)
         if not result["groups"]:
             notes.append("The reports by category need WordNet. Run `tagseed install_wordnet`.")
-        if has_newer_tagging(dataset):
-            notes.append("There is newer tagging. To include it, run `tagseed freeze` first.")
+        notes += newer_tagging_notes(dataset)
         return result | {"findings": findings(result), "notes": notes}
 
     def show(self, result: dict[str, Any]) -> None:
         self.say(*result["findings"])
-        for name, sheet in sheets_of(result).items():
-            if sheet.values and name != "categories":
-                self.say("", sheet.title)
-                self.table(sheet.rows, sheet.headers)
+        print_sheets(self, (one for name, one in sheets_of(result).items() if name != "categories"))

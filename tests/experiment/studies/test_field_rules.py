@@ -10,7 +10,7 @@ from django.conf import settings
 from django.db import OperationalError, connection
 from django.test import Client
 
-from analytics.reports import report_on
+from analytics.results.keeping import report_on
 from experiment.studies import bots, tagging
 from experiment.studies.enrolment import enrol
 from experiment.studies.models import Participant, Response, Tally, Task

@@ -6,7 +6,7 @@ from django.core.files.base import ContentFile
 from django.db import connection
 
 from analytics.models import Analysis
-from analytics.reports import report_on
+from analytics.results.keeping import report_on
 from experiment.storage.files import storage
 from experiment.studies import lifecycle, withdrawal
 from experiment.studies.enrolment import enrol

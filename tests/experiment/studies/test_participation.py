@@ -6,7 +6,7 @@ from django.db import connection
 from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 
-from analytics.reports import report_on
+from analytics.results.keeping import report_on
 from experiment.studies import lifecycle
 from experiment.studies.enrolment import enrol
 from experiment.studies.launch import launch_study

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from analytics.export.archive import request_export
 from analytics.lasting.reading import OTHER, PARTICIPANT, Participants
-from analytics.reports import report_on
+from analytics.results.keeping import report_on
 from experiment.campaigns import control, suppression
 from experiment.community.models import Site
 from experiment.jobs import queue

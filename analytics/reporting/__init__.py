@@ -1,0 +1,1 @@
+"""What every report shares: tables, figures, files and stored results. Start at `presentation`."""
