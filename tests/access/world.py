@@ -12,9 +12,9 @@ from django.db import connection, transaction
 from django.test import Client
 from django.utils import timezone
 
-from analytics import reports
 from analytics.explorer.scoring import table_of
 from analytics.export.archive import request_export
+from analytics.results import keeping
 from experiment.accounts.passwords import password_link
 from experiment.accounts.permissions import set_sees_addresses
 from experiment.api import keys
@@ -139,7 +139,7 @@ class World:
         publishing.add_applications(study=study.pk, progress=lambda *_: None)
         request_export(study, ["csv", "xlsx"], owner)
         trials.work()
-        reports.report_on(study)
+        keeping.report_on(study)
         draft = lifecycle.create_study("draft", self.dataset, ["hybrid"])
         draft.share_with([self.users[name] for name in rules.OF_STUDY])
         self.values |= {
