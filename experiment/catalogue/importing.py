@@ -1,6 +1,6 @@
 """From files to a data set: its snapshots, and a row for each item that a tile can show."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,6 @@ from seeding.progress import Progress, part_of, silent
 from seeding.provenance import Provenance, caveats
 from seeding.readers import releases
 from seeding.readers.dataset import Reading, read_dataset
-from seeding.readers.tables.headers import Header
 from seeding.shortfalls import untitled
 from seeding.usage import ESTIMATED_USAGE
 
@@ -29,25 +28,20 @@ _NO_GENOME = Provenance(
 
 
 def import_dataset(
-    source: str,
+    source: str | Path,
     name: str,
     *,
-    relevance: str | None = None,
-    usage: Path | None = None,
-    metadata: Path | None = None,
-    judgements: Path | None = None,
-    follows: Path | None = None,
-    columns: Mapping[str, str] | None = None,
-    headers: Mapping[str, Mapping[str, Header]] | None = None,
+    relevance: str | Path | None = None,
     noun: str | None = None,
-    dates: str = "",
     researchers: Iterable[Any] = (),
     progress: Progress = silent,
     along_with: Callable[[Dataset], object] | None = None,
+    **options: Any,
 ) -> Dataset:
     """All or nothing. `source` and `relevance` are each a path or the name of a release.
 
-    `along_with` is called in the transaction that stores the data set.
+    `along_with` is called in the transaction that stores the data set. The `options` are
+    `read_dataset`'s.
     """
     Dataset.check_name(name)
     if noun is not None and not 0 < len(noun := noun.strip()) <= Dataset.NOUN_LENGTH:
@@ -55,15 +49,9 @@ def import_dataset(
     reading = read_dataset(
         _locate(source, part_of(progress, 0, 0.2)),
         relevance=_locate(relevance, part_of(progress, 0.2, 0.3)) if relevance else None,
-        usage=usage,
-        metadata=metadata,
-        judgements=judgements,
-        follows=follows,
-        columns=columns,
-        headers=headers,
         noun=noun,
-        dates=dates,
         progress=part_of(progress, 0.3, 0.8),
+        **options,
     )
     return store_reading(reading, name, part_of(progress, 0.8, 1), researchers, along_with)
 
@@ -77,7 +65,12 @@ def store_reading(
 ) -> Dataset:
     corpus = reading.corpus
     dataset = Dataset(
-        name=name, layout=reading.layout, noun=corpus.noun, summary=_summarise(reading)
+        name=name,
+        layout=reading.layout,
+        terms=reading.terms,
+        credit=reading.credit,
+        noun=corpus.noun,
+        summary=_summarise(reading),
     )
     items = list(tiles.tile_rows(corpus))
     progress(0, "Writing the snapshot")
@@ -118,7 +111,7 @@ def _stored_snapshots(reading: Reading) -> Iterator[list[dict[str, Any]]]:
         yield rows
 
 
-def _locate(source: str, progress: Progress) -> Path:
+def _locate(source: str | Path, progress: Progress) -> Path:
     path = Path(source).expanduser()
     if path.exists():
         return path
@@ -128,7 +121,9 @@ def _locate(source: str, progress: Progress) -> Path:
             f"The releases are {', '.join(releases.RELEASES)}."
         )
     server = settings.TAGSEED_DOWNLOAD_URL or releases.GROUPLENS
-    return releases.download_release(source, settings.TAGSEED_HOME / "downloads", server, progress)
+    return releases.download_release(
+        str(source), settings.TAGSEED_HOME / "downloads", server, progress
+    )
 
 
 def measure(corpus: Corpus) -> dict[str, Any]:

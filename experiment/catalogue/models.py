@@ -6,7 +6,6 @@ from django.utils import timezone
 
 from experiment.naming import Named
 from experiment.statements import marks, select
-from seeding.readers.layouts.terms import CREDITS, TERMS
 
 
 class Dataset(Named):
@@ -14,6 +13,9 @@ class Dataset(Named):
     NOUN_LENGTH = 40
 
     layout = models.CharField(max_length=100)
+    # What the release asks of researchers, and the line that credits it on public pages.
+    terms = models.TextField(blank=True)
+    credit = models.TextField(blank=True)
     noun = models.CharField(max_length=NOUN_LENGTH, default="movie")
     # Counts, entropies and what was skipped, as the import reported them.
     summary = models.JSONField(default=dict)
@@ -22,14 +24,6 @@ class Dataset(Named):
     class Meta:
         verbose_name = "data set"
         ordering = ("-id",)
-
-    @property
-    def terms(self) -> str:
-        return TERMS.get(self.layout, "")
-
-    @property
-    def credit(self) -> str:
-        return CREDITS.get(self.layout, "")
 
     def imported_corpus(self) -> "Snapshot":
         return self.snapshots.filter(kind=Snapshot.Kind.CORPUS).earliest("id")

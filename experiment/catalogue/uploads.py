@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.contrib.auth.models import User
 
+from experiment.catalogue.forms import ImportForm
 from experiment.jobs import queue
 from experiment.jobs.models import Job
 from experiment.workbench import staging
@@ -62,15 +63,12 @@ def import_upload(
         return stored.link
     if staged is None:
         raise InputError(f"{staging.GONE} Upload the files again.")
-    relevance = staged.path("relevance")
+    parts: dict[str, Any] = {part: staged.path(part) for part in ImportForm.PARTS}
+    source = parts.pop("source")
     dataset = import_dataset(
-        staged.details["release"] or str(staged.path("source")),
+        source or staged.details["release"],
         name,
-        relevance=str(relevance) if relevance else None,
-        usage=staged.path("usage"),
-        metadata=staged.path("metadata"),
-        judgements=staged.path("judgements"),
-        follows=staged.path("follows"),
+        **parts,
         headers={
             part: {file: Header(**header) for file, header in files.items()}
             for part, files in headers.items()

@@ -10,41 +10,26 @@ import pandas as pd
 from seeding.corpus import Corpus, describe_items
 from seeding.errors import InputError
 from seeding.event_log import EventLog
-from seeding.folksonomy import EARLIEST_TIME, Folksonomy, build_folksonomy, positions
+from seeding.folksonomy import EARLIEST_TIME, Folksonomy, build_folksonomy
 from seeding.genome import Genome
 from seeding.phrases import counted, storable
 from seeding.progress import Progress, silent
-from seeding.readers.layouts.citeulike import CITEULIKE_A, WHO_POSTED_WHAT
-from seeding.readers.layouts.hetrec import HETREC_LASTFM, HETREC_MOVIELENS
-from seeding.readers.layouts.layout import Contents, Layout
-from seeding.readers.layouts.movielens import MOVIELENS
-from seeding.readers.layouts.plain import NOUNS, PLAIN
-from seeding.readers.layouts.stack_exchange import STACK_EXCHANGE
-from seeding.readers.layouts.tag_genome import TAG_GENOME
+from seeding.readers.files import readable
+from seeding.readers.layouts.known import recognise
+from seeding.readers.layouts.layout import Contents
+from seeding.readers.layouts.plain import NOUNS
 from seeding.readers.roles.applications import APPLICATIONS
 from seeding.readers.roles.details import DETAILS
 from seeding.readers.roles.follows import FOLLOW_FILES, read_follows
 from seeding.readers.roles.judgements import JUDGEMENT_FILES, read_answers, read_judgements
 from seeding.readers.roles.metadata import apply_metadata, doubt_shared_ids, read_metadata
-from seeding.readers.roles.relevance import SCORE_FILES, read_genome, read_relevance
+from seeding.readers.roles.ratings import count_rows_by_item
+from seeding.readers.roles.relevance import SCORE_FILES, check_overlap, read_genome, read_relevance
 from seeding.readers.roles.usage import EITHER, USAGE_FILES, read_usage
 from seeding.readers.source import Source, open_source
-from seeding.readers.tables.bulk import count_rows_by_item
 from seeding.readers.tables.headers import Header
 from seeding.readers.tables.intake import Intake, first_few
-from seeding.readers.tables.rows import readable
 
-# The first that recognises a source reads it, so the most particular come first.
-LAYOUTS = (
-    HETREC_MOVIELENS,
-    HETREC_LASTFM,
-    CITEULIKE_A,
-    STACK_EXCHANGE,
-    TAG_GENOME,
-    MOVIELENS,
-    WHO_POSTED_WHAT,
-    PLAIN,
-)
 ROLES = tuple(
     dict.fromkeys(
         [*APPLICATIONS.roles, *DETAILS.roles, "relevance", "score", "follows", *EITHER.roles]
@@ -60,6 +45,8 @@ class Reading:
     skipped: Counter[str]  # rows left out of any file, by reason
     notes: list[str]  # sentences for the researcher
     events: EventLog | None = None  # what `corpus.usage` totals, if that came as events
+    terms: str = ""  # as in `Layout`
+    credit: str = ""
 
 
 def read_dataset(
@@ -125,7 +112,8 @@ def read_dataset(
     corpus = Corpus(folksonomy, items, noun, genome, totals, judgements=judged, follows=graph)
     # Notes name files, and a file's name need not be UTF-8.
     notes = list(dict.fromkeys(map(storable, intake.notes)))
-    return Reading(corpus, contents.release or layout.name, +intake.skipped, notes, events)
+    layout = contents.layout or layout
+    return Reading(corpus, layout.name, +intake.skipped, notes, events, layout.terms, layout.credit)
 
 
 def _never_back(progress: Progress) -> Progress:
@@ -138,17 +126,6 @@ def _never_back(progress: Progress) -> Progress:
         progress(furthest, step)
 
     return report
-
-
-def recognise(source: Source) -> Layout:
-    for layout in LAYOUTS:
-        if layout.recognises(source):
-            return layout
-    raise InputError(
-        f"{source.name} is not a known data set: it holds {first_few(source.files)}. Give a "
-        "MovieLens, HetRec, CiteULike or Stack Exchange release, a folder with applications.csv, "
-        "or the tag log itself."
-    )
 
 
 def _build(contents: Contents, name: str, intake: Intake) -> Folksonomy:
@@ -172,23 +149,7 @@ def _find_genome(
         genome, name = read_genome(scores, source, intake), scores.name
     else:
         return None
-    shared_items = int((positions(genome.items, folksonomy.items) >= 0).sum())
-    shared_tags = int((folksonomy.tag_positions(genome.tags) >= 0).sum())
-    for kind, shared, theirs, ours in (
-        ("item", shared_items, genome.items, folksonomy.items),
-        ("tag", shared_tags, genome.tags, folksonomy.tags),
-    ):
-        if not shared:
-            raise InputError(
-                f"No {kind} in {name} is in the data set: it has {first_few(theirs)}, and the "
-                f"data set has {first_few(ours)}. Give scores for this data set's {kind}s."
-            )
-    if (shared_items, shared_tags) != (len(genome.items), len(genome.tags)):
-        intake.notes.append(
-            f"{name} scores {counted(len(genome.items), 'item')} and "
-            f"{counted(len(genome.tags), 'tag')}, of which the data set has "
-            f"{shared_items:,} and {shared_tags:,}."
-        )
+    check_overlap(genome, folksonomy, name, intake)
     return genome
 
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from seeding.progress import silent
-from seeding.readers.dataset import noun_of_details, recognise
+from seeding.readers.dataset import noun_of_details
+from seeding.readers.layouts.known import recognise
 from seeding.readers.layouts.plain import noun_of_log
 from seeding.readers.roles.applications import APPLICATIONS
 from seeding.readers.roles.details import DETAIL_FILES, DETAILS

@@ -14,8 +14,8 @@ from pathlib import Path, PurePosixPath
 from seeding.errors import InputError
 from seeding.progress import Progress
 from seeding.readers import limits
+from seeding.readers.files import check_file, is_workbook, readable
 from seeding.readers.tables.intake import first_few
-from seeding.readers.tables.rows import check_file, is_workbook, readable
 from seeding.readers.zips import check_zip
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".txt")

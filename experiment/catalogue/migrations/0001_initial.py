@@ -50,6 +50,8 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=100, unique=True)),
                 ("layout", models.CharField(max_length=100)),
+                ("terms", models.TextField(blank=True)),
+                ("credit", models.TextField(blank=True)),
                 ("noun", models.CharField(default="movie", max_length=40)),
                 ("summary", models.JSONField(default=dict)),
                 (

@@ -3,19 +3,21 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
 
 from seeding.errors import InputError
+from seeding.readers.files import is_workbook, open_text, opening
 from seeding.readers.layouts.layout import Contents, Layout
 from seeding.readers.roles.applications import APPLICATIONS, tag_log
 from seeding.readers.source import Source
-from seeding.readers.tables import rows, workbooks
+from seeding.readers.tables import workbooks
 from seeding.readers.tables.glimpse import split_lines
-from seeding.readers.tables.headers import Header, Schema
+from seeding.readers.tables.headers import HEAD_LINES, SEPARATORS, Header, Schema
 from seeding.readers.tables.intake import Intake
-from seeding.readers.tables.table import HEAD_LINES, SEPARATORS, Table, read_table, tidy_cell
+from seeding.readers.tables.table import read_table, table_of
 
 _ROLES = ["item", "member", "time", "tag"]
 _RELEASED = re.compile(r"\d+\|[^|\n]+\|\d{4}-\d\d-\d\d[^|\n]*\|")
@@ -34,10 +36,10 @@ def _postings(source: Source) -> tuple[Path, Header] | None:
     if path is None:
         return None
     header = Header(0, _ROLES, {role: place for place, role in enumerate(_ROLES)}, "|")
-    start = rows.opening(path)
+    start = opening(path)
     if _RELEASED.match(start.lstrip()):
         return path, header
-    if rows.is_workbook(path):
+    if is_workbook(path):
         tops = {"": next(workbooks.sheets(path), [])[:HEAD_LINES]}
     else:
         lines = re.split(r"\r\n?|\n", start)
@@ -56,25 +58,20 @@ def _read_postings(source: Source, intake: Intake) -> Contents:
     assert found
     path, header = found
     table = read_table(path, APPLICATIONS, replace(intake, headers={path.name: header}))
-    table = replace(table, cells=table.cells.assign(tag=table["tag"].str.rstrip("|")))
+    table = replace(
+        table, cells=table.cells.assign(tag=table["tag"].map(cache(lambda tag: tag.rstrip("|"))))
+    )
     table = table.without(table["tag"] == PLACEHOLDER, f"the placeholder {PLACEHOLDER}")
-    return Contents(tag_log(table), None)
+    return Contents(tag_log(table))
 
 
 def _read_articles(source: Source, intake: Intake) -> Contents:
     """An article's id, like a tag's, is its line's number, counted from 0."""
-    tags = [tidy_cell(line, "tag") for line in _lines(source.need("tags.dat"))]
+    tags = _lines(source.need("tags.dat"))
     path = source.need("item-tag.dat")
     tagged = _id_lists(path, len(tags), "tags.dat")
-    applied = [(item, tags[tag]) for item, ids in enumerate(tagged) for tag in ids]
-    cells = pd.DataFrame(
-        [(str(item), tag) for item, tag in applied],
-        index=[item + 1 for item, _ in applied],
-        columns=["item", "tag"],
-        dtype=object,
-    )
-    table = Table(path.name, Header(0, [], {}), cells, intake)
-    table.check_cells()
+    applied = ((item + 1, [str(item), tags[tag]]) for item, ids in enumerate(tagged) for tag in ids)
+    table = table_of(path.name, ("item", "tag"), applied, intake)
     details = pd.DataFrame(index=[str(item) for item in range(len(tagged))])
     if libraries := source.find("users.dat"):
         saved = Counter(
@@ -91,8 +88,7 @@ def _read_articles(source: Source, intake: Intake) -> Contents:
 
 
 def _lines(path: Path) -> list[str]:
-    rows.check_file(path)
-    with rows.open_text(path) as file:
+    with open_text(path) as file:
         return re.split(r"\r\n?|\n", file.read().removeprefix("\ufeff").rstrip())
 
 
@@ -134,5 +130,11 @@ WHO_POSTED_WHAT = Layout(
     noun="article",
 )
 CITEULIKE_A = Layout(
-    "citeulike-a", lambda source: source.has("item-tag.dat"), _read_articles, noun="article"
+    "citeulike-a",
+    lambda source: source.has("item-tag.dat"),
+    _read_articles,
+    noun="article",
+    terms="For citeulike-a, cite Wang, Chen and Li (2013), Collaborative Topic Regression with "
+    "Social Regularization for Tag Recommendation.",
+    credit="Article data from CiteULike, collected by Wang, Chen and Li.",
 )

@@ -9,8 +9,8 @@ from seeding.phrases import counted
 from seeding.readers.layouts.layout import Contents, Layout
 from seeding.readers.roles.applications import tag_log
 from seeding.readers.roles.details import read_details
+from seeding.readers.roles.tag_ids import name_tags, read_tag_names
 from seeding.readers.roles.titles import same_film
-from seeding.readers.roles.vocabulary import name_tags, read_tag_names
 from seeding.readers.source import Source
 from seeding.readers.tables.cells import numbers
 from seeding.readers.tables.headers import Schema
@@ -113,13 +113,19 @@ HETREC_MOVIELENS = Layout(
     "HetRec MovieLens",
     lambda source: source.has(*TAGGED_MOVIES),
     _read_movies,
-    RATED_MOVIES,
-    "movie",
+    ratings=RATED_MOVIES,
+    noun="movie",
+    terms="HetRec's MovieLens data is for non-commercial use. Credit GroupLens and Cantador, "
+    "Brusilovsky and Kuflik (2011), HetRec 2011.",
+    credit="Film data from MovieLens, by GroupLens, through HetRec 2011.",
 )
 HETREC_LASTFM = Layout(
     "HetRec Last.fm",
     lambda source: source.has(*TAGGED_ARTISTS),
     _read_artists,
-    ("user_artists.dat",),
-    "artist",
+    ratings=("user_artists.dat",),
+    noun="artist",
+    terms="HetRec's Last.fm data is for non-commercial use. Cite Last.fm (https://www.last.fm),"
+    " and perhaps Cantador, Brusilovsky and Kuflik (2011), HetRec 2011.",
+    credit="Music data from Last.fm (www.last.fm), through HetRec 2011.",
 )

@@ -38,4 +38,17 @@ def _read(source: Source, intake: Intake) -> Contents:
     return Contents(log, find_details(source, intake.part(0.8, 1)))
 
 
-MOVIELENS = Layout("MovieLens", _recognises, _read, RATINGS, "movie", plain_log=_log)
+MOVIELENS = Layout(
+    "MovieLens",
+    _recognises,
+    _read,
+    ratings=RATINGS,
+    noun="movie",
+    plain_log=_log,
+    terms="MovieLens's data is for non-commercial research. Publications must cite Harper and "
+    "Konstan (2015), The MovieLens Datasets, doi:10.1145/2827872, and for its genome Vig,"
+    " Sen and Riedl (2012), The Tag Genome, doi:10.1145/2362394.2362395. Share what comes"
+    " from it only as its README allows: some releases, such as ml-10m, need GroupLens's "
+    "permission.",
+    credit="Film data from MovieLens, by GroupLens.",
+)

@@ -6,7 +6,6 @@ from pathlib import Path
 import pandas as pd
 
 from seeding.readers.layouts.layout import Contents, Layout
-from seeding.readers.layouts.terms import TAGMAPS
 from seeding.readers.roles.applications import APPLICATIONS, tag_log
 from seeding.readers.roles.details import find_details
 from seeding.readers.roles.follows import FOLLOW_FILES
@@ -80,8 +79,19 @@ def _read(source: Source, intake: Intake) -> Contents:
             )
     details = None if _only_log(source) else find_details(source, intake.part(0.8, 1))
     log = tag_log(table)
-    release = TAGMAPS if _is_tagmaps(table.header) else None
-    return Contents(log, _with_texts(details, table, log), noun_of_log(table.header), release)
+    layout = TAGMAPS if _is_tagmaps(table.header) else None
+    return Contents(log, _with_texts(details, table, log), noun_of_log(table.header), layout)
 
 
-PLAIN = Layout("Plain tables", _recognises, _read, tuple(table_names("ratings")), plain_log=_log)
+PLAIN = Layout(
+    "Plain tables", _recognises, _read, ratings=tuple(table_names("ratings")), plain_log=_log
+)
+
+
+TAGMAPS = replace(
+    PLAIN,
+    name="TagMaps' Flickr tables",
+    terms="The Flickr data that TagMaps publishes is under CC BY: whoever shows or shares it "
+    "must credit Flickr's members.",
+    credit="Photo data from Flickr, by its members (CC BY), collected for TagMaps.",
+)

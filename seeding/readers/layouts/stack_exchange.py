@@ -6,17 +6,15 @@ from pathlib import Path
 from typing import NoReturn
 from xml.parsers import expat
 
-import pandas as pd
-
 from seeding.errors import InputError
+from seeding.readers.files import check_file, opening
 from seeding.readers.layouts.layout import Contents, Layout
 from seeding.readers.roles.applications import tag_log
 from seeding.readers.source import Source
-from seeding.readers.tables import rows
 from seeding.readers.tables.cells import numbers
-from seeding.readers.tables.headers import Header
 from seeding.readers.tables.intake import Intake
-from seeding.readers.tables.table import Table, tidy_cell
+from seeding.readers.tables.rows import Row
+from seeding.readers.tables.table import Table, table_of
 
 POSTS = "posts.xml"
 QUESTION = "1"
@@ -45,7 +43,7 @@ def _recognises(source: Source) -> bool:
     dumped = source.has(POSTS) or all(name.endswith(".xml") for name in source.files)
     if dumped and not source.has(POSTS):
         path = source.only_file()
-        if path is None or "<posts" not in rows.opening(path):
+        if path is None or "<posts" not in opening(path):
             raise InputError(
                 f"{source.name} has no Stack Exchange posts, the only XML that can be read. "
                 "Give the dump's Posts.xml, or save the data as CSV."
@@ -64,14 +62,13 @@ def _read(source: Source, intake: Intake) -> Contents:
 
 
 def _questions(path: Path, intake: Intake) -> Table:
-    lines: list[int] = []
-    questions: list[list[str]] = []
+    questions: list[Row] = []
 
     def keep_question(element: str, given: dict[str, str]) -> None:
         if element == "row" and given.get("PostTypeId") == QUESTION:
             given["Body"] = plain_text(given.get("Body", ""))
-            lines.append(parser.CurrentLineNumber)
-            questions.append([tidy_cell(given.get(a, ""), role) for role, a in ATTRIBUTES.items()])
+            cells = [given.get(attribute, "") for attribute in ATTRIBUTES.values()]
+            questions.append((parser.CurrentLineNumber, cells))
 
     def refuse_doctype(*_: object) -> NoReturn:
         # Only there can entities be declared, so none is ever expanded or fetched.
@@ -86,14 +83,11 @@ def _questions(path: Path, intake: Intake) -> Table:
     _parse(path, parser, intake)
     if not questions:
         raise InputError(f"{path.name} holds no questions. Give the Posts.xml of a site's dump.")
-    cells = pd.DataFrame(questions, index=lines, columns=list(ATTRIBUTES), dtype=object)
-    table = Table(path.name, Header(0, [], {}), cells, intake)
-    table.check_cells()
-    return table
+    return table_of(path.name, list(ATTRIBUTES), questions, intake)
 
 
 def _parse(path: Path, parser: "expat.XMLParserType", intake: Intake) -> None:
-    rows.check_file(path)
+    check_file(path)
     try:
         with path.open("rb") as file:
             while block := file.read(BLOCK_BYTES):
@@ -112,4 +106,12 @@ def _parse(path: Path, parser: "expat.XMLParserType", intake: Intake) -> None:
         ) from error
 
 
-STACK_EXCHANGE = Layout("Stack Exchange", _recognises, _read, noun="question")
+STACK_EXCHANGE = Layout(
+    "Stack Exchange",
+    _recognises,
+    _read,
+    noun="question",
+    terms="Stack Exchange's posts are under CC BY-SA: whoever shows or shares them must credit "
+    "the site and their authors, and keep that licence.",
+    credit="Posts from Stack Exchange, by its contributors (CC BY-SA).",
+)

@@ -9,7 +9,7 @@ from seeding.readers.layouts.movielens import TAGS
 from seeding.readers.layouts.plain import LOG_FILES
 from seeding.readers.roles.details import find_details
 from seeding.readers.roles.relevance import SCORE_FILES, SCORES, is_2021_layout
-from seeding.readers.roles.vocabulary import name_tags, read_tag_names
+from seeding.readers.roles.tag_ids import name_tags, read_tag_names
 from seeding.readers.source import Source
 from seeding.readers.tables.cells import numbers
 from seeding.readers.tables.headers import Schema
@@ -64,4 +64,14 @@ def _read(source: Source, intake: Intake) -> Contents:
     return Contents(log, find_details(source, intake.part(0.6, 1)))
 
 
-TAG_GENOME = Layout("Tag Genome 2021", _recognises, _read, ratings=("ratings.json",), noun="movie")
+TAG_GENOME = Layout(
+    "Tag Genome 2021",
+    _recognises,
+    _read,
+    ratings=("ratings.json",),
+    noun="movie",
+    terms="The Tag Genome of 2021 is under CC BY-NC 3.0: for non-commercial use, with credit to"
+    " Kotkov, Maslov and Neovius (2021) and to Vig, Sen and Riedl (2012), The Tag Genome,"
+    " doi:10.1145/2362394.2362395.",
+    credit="Film data from the Tag Genome of 2021, by GroupLens (CC BY-NC 3.0).",
+)

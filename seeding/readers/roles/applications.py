@@ -51,7 +51,9 @@ def tag_log(table: Table) -> pd.DataFrame:
     if "tag" not in table:
         log["tag"] = pd.Series([tags or [""] for tags in _tag_lists(table)], log.index, object)
         log = log.explode("tag")
-        replace(table, cells=log).check_cells()
+        if (long := log["tag"].str.len() > limits.TAG_LENGTH).any():
+            problem = f"is longer than {limits.TAG_LENGTH:,} characters. Shorten it."
+            replace(table, cells=log).refuse("tag", long, problem)
     _check_tags_on_items(log, table.name)
     no_tag = log["tag"] == ""
     table.intake.mention(table.name, log.index[no_tag], "blank tag")

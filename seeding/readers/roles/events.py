@@ -22,9 +22,9 @@ from seeding.folksonomy import EARLIEST_TIME, tag_key
 from seeding.phrases import storable
 from seeding.readers.tables import bulk
 from seeding.readers.tables.cells import numbers
-from seeding.readers.tables.headers import Header, Schema, header_key
+from seeding.readers.tables.headers import Schema, header_key
 from seeding.readers.tables.intake import Intake, first_few
-from seeding.readers.tables.table import LENGTHS, read_table
+from seeding.readers.tables.table import read_table
 from seeding.readers.tables.times import LATEST, times
 
 if TYPE_CHECKING:
@@ -110,44 +110,26 @@ def _read(path: Path, target: Path, intake: Intake) -> EventLog:
 
 def _read_large(path: Path, target: Path, intake: Intake) -> EventLog | None:
     """None if the file is small, or has something that only the slower reader can judge."""
-    header = bulk.large_header(path, EVENTS, intake)
-    if header is None:
-        return None
-    import duckdb
-
-    with database() as db:
-        try:
-            return _stream(db, path, header, target, intake)
-        except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
-            raise InputError(
-                f"There is no room to count {path.name}. Free some space in "
-                f"{tempfile.gettempdir()}, or split the log. ({str(error).splitlines()[0]})"
-            ) from error
-        except duckdb.Error:
-            return None
+    with bulk.large_table(path, EVENTS, intake) as large:
+        return _stream(large, path, target, intake) if large else None
+    return None
 
 
-def _stream(
-    db: "DuckDBPyConnection", path: Path, header: Header, target: Path, intake: Intake
-) -> EventLog | None:
+def _stream(large: bulk.LargeTable, path: Path, target: Path, intake: Intake) -> EventLog | None:
     """One pass finds the distinct texts, which are tidied here, and a second counts by code."""
-    cell = dict.fromkeys(EVENTS.roles, "NULL::VARCHAR")
-    cell |= {role: f"c{place}" for role, place in header.positions.items()}
+    db = large.db
+    cell = {
+        role: role if role in large.header.positions else "NULL::VARCHAR" for role in EVENTS.roles
+    }
     texts = (f"coalesce({cell[role]}, '') AS {role}" for role in ("tag", "event", "member"))
     db.execute(f"""CREATE VIEW file AS
-        SELECT {", ".join(texts)}, {cell["time"]} AS time, {cell["count"]} AS count
-        FROM ({bulk.scan(path, header)})""")
+        SELECT {", ".join(texts)}, time, {cell["count"]} AS count FROM ({large.rows})""")
     query = """SELECT tag, event, undated, member, count(*) AS n
         FROM (SELECT *, time IS NULL AS undated FROM file)
         GROUP BY GROUPING SETS ((tag, event, undated), (member))"""
-    found = bulk.watched(db, query, path, intake.part(0, 0.3))
+    found = large.query(query, intake.part(0, 0.3))
     uses, people = found[found["member"].isna()], found.loc[found["member"].notna(), ["member"]]
-    tags = bulk.tidied(uses["tag"], "tag", header)
-    ids = bulk.tidied(people["member"], "member", header)
-    if max(map(len, tags), default=0) > LENGTHS["tag"] or any(
-        len(one) > LENGTHS["member"] or "E+" in one for one in ids
-    ):
-        return None
+    tags, ids = large.tidied(uses["tag"], "tag"), large.tidied(people["member"], "member")
     kinds = _kinds(uses["event"])
     faults = [tags == "", kinds < 0, uses["undated"].to_numpy(bool)]
     reasons = np.select(faults, [_NO_TAG, _OTHER_KIND, _NO_TIME], "")
@@ -163,17 +145,13 @@ def _stream(
         FROM file JOIN uses USING (tag, event) JOIN people USING (member) WHERE time NOTNULL"""
     _write_daily(db, coded, target, path, intake.part(0.3, 1))
     log = _log(db, path, target, keys, members)
-    if (
-        not str(EARLIEST_TIME)[:10]
-        <= log.source["first_day"]
-        <= log.source["last_day"]
-        < str(LATEST)
-    ):
+    first, last = log.source["first_day"], log.source["last_day"]
+    if first < str(EARLIEST_TIME)[:10] or last >= str(LATEST):
         return None
-    if log.source["last_day"] >= (late := str(_too_late())):
+    if last >= (late := str(_too_late())):
         # Rare, so only such a file pays for two more passes.
         query = f"SELECT count(*) AS n FROM ({coded}) WHERE day >= DATE '{late}'"
-        future = int(bulk.watched(db, query, path, intake.part(1, 1))["n"][0])
+        future = int(large.query(query, intake.part(1, 1))["n"][0])
         past = f"SELECT * FROM ({coded}) WHERE day < DATE '{late}'"
         _write_daily(db, past, target, path, intake.part(1, 1))
         log = _log(db, path, target, keys, members)
@@ -189,7 +167,7 @@ def _write_daily(
     daily = f"""SELECT day, key::INT AS key, kind::TINYINT AS kind, member::INT AS member,
         sum(count)::BIGINT AS count FROM ({events}) GROUP BY ALL HAVING sum(count) > 0"""
     copy = f"COPY ({daily}) TO {bulk.literal(str(target))} (FORMAT parquet, USE_TMP_FILE false)"
-    bulk.watched(db, copy, path, intake)
+    bulk.watched(db, copy, path.name, intake)
 
 
 def _log(

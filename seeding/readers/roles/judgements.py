@@ -8,13 +8,13 @@ from seeding.errors import InputError
 from seeding.folksonomy import Folksonomy, tidy_tag
 from seeding.judgements import HIGHEST, LOWEST, NOT_SURE, judgements_of
 from seeding.phrases import counted
+from seeding.readers.files import readable
 from seeding.readers.roles.relevance import TAG_FILES
-from seeding.readers.roles.vocabulary import name_tags, read_tag_names
+from seeding.readers.roles.tag_ids import name_tags, read_tag_names
 from seeding.readers.source import Source, beside, open_source, table_names
 from seeding.readers.tables.cells import numbers
 from seeding.readers.tables.headers import Schema
 from seeding.readers.tables.intake import Intake, first_few
-from seeding.readers.tables.rows import readable
 from seeding.readers.tables.table import read_table
 
 JUDGEMENTS = Schema(

@@ -8,12 +8,12 @@ import pandas as pd
 from scipy import sparse
 
 from seeding.errors import InputError
-from seeding.folksonomy import positions, tag_key, tidy_tag
+from seeding.folksonomy import Folksonomy, positions, tag_key, tidy_tag
 from seeding.genome import Genome
 from seeding.phrases import counted
-from seeding.readers.roles.vocabulary import read_tag_names
+from seeding.readers.roles.tag_ids import read_tag_names
 from seeding.readers.source import Source, beside, open_source, table_names
-from seeding.readers.tables.bulk import read_clean_scores
+from seeding.readers.tables.bulk import large_table
 from seeding.readers.tables.cells import numbers
 from seeding.readers.tables.headers import Header, Schema
 from seeding.readers.tables.intake import Intake, first_few
@@ -49,7 +49,7 @@ def find_scores(source: Source) -> Path:
 
 def read_genome(path: Path, source: Source | None, intake: Intake) -> Genome:
     """Tag ids are looked up in `source`, or without one in the files beside the scores."""
-    table = read_clean_scores(path, SCORES, intake)
+    table = _read_large(path, intake)
     if table is None or _out_of_range(table["relevance"], table.header).any():
         table = _read_checked(path, intake)
     if "tag_id" in table:
@@ -67,6 +67,26 @@ def read_genome(path: Path, source: Source | None, intake: Intake) -> Genome:
     return _arrange(table, spellings, tag.cat.codes.to_numpy())
 
 
+def check_overlap(genome: Genome, folksonomy: Folksonomy, name: str, intake: Intake) -> None:
+    shared_items = int((positions(genome.items, folksonomy.items) >= 0).sum())
+    shared_tags = int((folksonomy.tag_positions(genome.tags) >= 0).sum())
+    for kind, shared, theirs, ours in (
+        ("item", shared_items, genome.items, folksonomy.items),
+        ("tag", shared_tags, genome.tags, folksonomy.tags),
+    ):
+        if not shared:
+            raise InputError(
+                f"No {kind} in {name} is in the data set: it has {first_few(theirs)}, and the "
+                f"data set has {first_few(ours)}. Give scores for this data set's {kind}s."
+            )
+    if (shared_items, shared_tags) != (len(genome.items), len(genome.tags)):
+        intake.notes.append(
+            f"{name} scores {counted(len(genome.items), 'item')} and "
+            f"{counted(len(genome.tags), 'tag')}, of which the data set has "
+            f"{shared_items:,} and {shared_tags:,}."
+        )
+
+
 def is_2021_layout(header: Header) -> bool:
     return [header.key(role) for role in ("tag", "item", "relevance")] == ["tag", "itemid", "score"]
 
@@ -74,6 +94,32 @@ def is_2021_layout(header: Header) -> bool:
 def _out_of_range(scores: pd.Series, header: Header) -> pd.Series:
     slack = TAGDL_OVERSHOOT if is_2021_layout(header) else 0
     return (scores < -slack) | (scores > 1 + slack)
+
+
+def _read_large(path: Path, intake: Intake) -> Table | None:
+    """As `_read_checked`; None if the file is small, or has a row that needs a closer look."""
+    with large_table(path, SCORES, intake) as large:
+        if large is None:
+            return None
+        ids = [role for role in large.header.positions if role != "relevance"]
+        # Of repeated scores the first counts.
+        large.db.execute("SET preserve_insertion_order = true")
+        # Enums come back as small codes instead of millions of strings.
+        for role in ids:
+            distinct = f"SELECT DISTINCT {role} FROM ({large.rows}) WHERE {role} NOTNULL"
+            large.query(f"CREATE TYPE {role}s AS ENUM ({distinct})", intake.part(0, 0.4))
+        coded = ", ".join(f"{role}::{role}s AS {role}" for role in ids)
+        query = f"SELECT {coded}, relevance::FLOAT AS relevance FROM ({large.rows})"
+        cells = large.query(query, intake.part(0.4, 1))
+        if cells.empty or cells.isna().any(axis=None):
+            return None
+        for role in ids:
+            names = large.tidied(cells[role].cat.categories, role)
+            if "" in names or len(set(names)) < len(names):
+                return None
+            cells[role] = cells[role].cat.rename_categories(names.tolist())
+        return Table(path.name, large.header, cells, intake)
+    return None
 
 
 def _read_checked(path: Path, intake: Intake) -> Table:

@@ -1,8 +1,10 @@
-"""A usage table, which holds either totals or events."""
+"""How often tags were seen, clicked, searched for and voted on: as totals, or as `events`."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+
+import numpy as np
 
 from seeding.errors import InputError
 from seeding.event_log import EventLog
@@ -10,14 +12,15 @@ from seeding.folksonomy import Folksonomy
 from seeding.phrases import counted
 from seeding.progress import silent
 from seeding.readers.roles.events import EVENTS, read_events
-from seeding.readers.roles.totals import TOTALS, check_tags_known, read_totals
 from seeding.readers.source import open_source, table_names
+from seeding.readers.tables.cells import numbers
 from seeding.readers.tables.headers import Schema
 from seeding.readers.tables.intake import Intake
-from seeding.readers.tables.table import read_header
-from seeding.usage import Usage, total_usage
+from seeding.readers.tables.table import read_header, read_table
+from seeding.usage import COUNTS, Usage, total_usage
 
 USAGE_FILES = table_names("usage")
+TOTALS = Schema(("tag", "views", "clicks", "searches"), ("ups", "downs"))
 # For a preview of a table whose headers do not say which it is.
 EITHER = Schema(
     ("tag", "views|event"), ("clicks", "searches", "ups", "downs", "time", "member", "count")
@@ -27,7 +30,7 @@ EITHER = Schema(
 def read_usage(path: Path, folksonomy: Folksonomy, intake: Intake) -> tuple[Usage, EventLog | None]:
     with usage_table(path) as file:
         if not holds_events(file, intake):
-            return read_totals(file, folksonomy, intake), None
+            return _read_totals(file, folksonomy, intake), None
         log = read_events(file, intake)
     check_tags(log, folksonomy, intake)
     return total_usage(log.counts(by=("key", "kind")), folksonomy), log
@@ -35,7 +38,7 @@ def read_usage(path: Path, folksonomy: Folksonomy, intake: Intake) -> tuple[Usag
 
 def check_tags(log: EventLog, folksonomy: Folksonomy, intake: Intake) -> None:
     known = folksonomy.tag_positions(log.keys) >= 0
-    check_tags_known(known, log.source["name"], log.keys[0])
+    _check_tags_known(known, log.source["name"], log.keys[0])
     if unknown := int((~known).sum()):
         intake.notes.append(
             f"{log.source['name']} has events for {counted(unknown, 'tag')} that nobody applied. "
@@ -68,3 +71,25 @@ def usage_table(path: Path, *, head: bool = False) -> Iterator[Path]:
         if not (file := files.only_file() or files.find(*USAGE_FILES)):
             raise InputError(f"{files.name} holds several files and no usage.csv. Give one file.")
         yield file
+
+
+def _read_totals(path: Path, folksonomy: Folksonomy, intake: Intake) -> Usage:
+    table = read_table(path, TOTALS, intake)
+    counts = {role: numbers(table, role, counts=True).fillna(0) for role in COUNTS if role in table}
+    tag = folksonomy.tag_positions(table["tag"])
+    known = tag >= 0
+    _check_tags_known(known, path.name, table["tag"].iloc[0])
+    intake.skip(path.name, table.cells.index[~known], "usage of a tag that nobody applied")
+    totals = np.zeros((len(COUNTS), len(folksonomy.tags)))
+    for role, values in counts.items():
+        np.add.at(totals[COUNTS.index(role)], tag[known], values.to_numpy()[known])
+    views, clicks, searches, ups, downs = totals
+    return Usage(views=views, clicks=clicks, searches=searches, ups=ups, downs=downs)
+
+
+def _check_tags_known(known: np.ndarray, file: str, first: str) -> None:
+    if not known.any():
+        raise InputError(
+            f"No tag in {file} is in the data set; it starts with {first!r}. "
+            "Give tags as text, not as ids."
+        )

@@ -9,7 +9,8 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
-from seeding.readers.tables.table import Table, tidy_cell
+from seeding.readers.tables.table import Table
+from seeding.readers.tables.tidying import tidy_cell
 
 # In columns of numbers and times only. As tags these are words like any other.
 NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none"}

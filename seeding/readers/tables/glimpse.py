@@ -10,9 +10,19 @@ from pathlib import Path
 
 from seeding.errors import InputError
 from seeding.readers import limits
+from seeding.readers.files import check_file, is_workbook, open_text, readable
 from seeding.readers.tables import rows, workbooks
-from seeding.readers.tables.headers import Header, Schema, best_header, match_header
-from seeding.readers.tables.table import HEAD_LINES, SEPARATORS, body_rows, find_header, tidy_cell
+from seeding.readers.tables.headers import (
+    HEAD_LINES,
+    SEPARATORS,
+    Header,
+    Schema,
+    best_header,
+    find_header,
+    match_header,
+)
+from seeding.readers.tables.table import body_rows
+from seeding.readers.tables.tidying import tidy_cell
 
 SHOWN_ROWS = 5
 _NUMBER = re.compile(r"[\d.,]+")
@@ -58,9 +68,9 @@ class Glimpse:
 
 
 def glimpse(path: Path, schema: Schema) -> Glimpse:
-    with rows.readable(path):
-        rows.check_file(path)
-        found = _of_workbook(path, schema) if rows.is_workbook(path) else _of_text(path, schema)
+    with readable(path):
+        check_file(path)
+        found = _of_workbook(path, schema) if is_workbook(path) else _of_text(path, schema)
     if not any(map(_filled, found.top)):
         raise InputError(f"{path.name} is empty. It needs a header and at least one row.")
     if found.header.missing(schema) and found.header_can_move:
@@ -69,7 +79,7 @@ def glimpse(path: Path, schema: Schema) -> Glimpse:
 
 
 def _of_text(path: Path, schema: Schema) -> Glimpse:
-    with rows.open_text(path) as file:
+    with open_text(path) as file:
         text = [line.removeprefix("\ufeff") for line in islice(file, 2 * HEAD_LINES)]
     header = find_header(text[:HEAD_LINES], schema, path.name, {})
     tops = {separator: split_lines(text, separator, header.quoted) for separator in SEPARATORS}

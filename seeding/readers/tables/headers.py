@@ -1,12 +1,20 @@
 """Which row is a table's header, and which column plays which role."""
 
+import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 
+from seeding.errors import InputError
 from seeding.phrases import storable
+from seeding.readers import limits
+from seeding.readers.files import is_dat
+from seeding.readers.tables import rows
 from seeding.readers.tables.rows import Row
 
+SEPARATORS = ",\t;|"
+HEAD_LINES = 50
 MOVIE_HEADERS = "movieid filmid movie film"
 # After the role's own name, best first, as `header_key` writes them.
 SYNONYMS = {
@@ -88,6 +96,35 @@ def header_key(text: str) -> str:
     return "".join(filter(str.isalnum, plain)) or plain.strip()
 
 
+def find_header(
+    head: Sequence[str], schema: Schema, name: str, columns: Mapping[str, str]
+) -> Header:
+    """Find the header, and with it the separator, in a text file's first lines."""
+    line, first = next(((n, text) for n, text in enumerate(head, 1) if text.strip()), (0, ""))
+    if first.lstrip().startswith("{"):
+        keys = list(rows.parse_record(first, name, line))
+        return match_header((0, keys), rows.JSON_LINES, schema, columns)
+    if max(map(first.count, SEPARATORS)) >= limits.COLUMNS:
+        raise InputError(
+            f"{name}, line {line}: over {limits.COLUMNS:,} columns, which is the limit. "
+            "Keep only those that are needed."
+        )
+    candidates = []
+    for line, text in enumerate(head, 1):
+        for separator in SEPARATORS:
+            # What does not parse with this separator is not a header with it.
+            with suppress(InputError):
+                row = next(rows.delimited([text], separator, name, quoted=True, start=line))
+                if len(row[1]) <= limits.COLUMNS:
+                    candidates.append(match_header(row, separator, schema, columns))
+    header = best_header(candidates, schema)
+    bare = re.match(r"\s*\d+(::|\t)", first) if schema.order and header.missing(schema) else None
+    # Tabs without a header could be any table, so there the file's name must vouch for it.
+    if bare and (bare[1] == "::" or is_dat(name)):
+        return match_header((0, list(schema.order)), bare[1], schema, {})
+    return replace(header, quoted=not is_dat(name))
+
+
 def match_header(row: Row, separator: str, schema: Schema, columns: Mapping[str, str]) -> Header:
     line, cells = row[0], [storable(cell) for cell in row[1]]
     keys = [header_key(cell) for cell in cells]
@@ -130,10 +167,10 @@ def best_header(candidates: Iterable[Header], schema: Schema) -> Header:
     )
 
 
-def _as_bare_list(rows: list[Header], role: str, is_value: Callable[[str], bool]) -> Header | None:
+def _as_bare_list(lines: list[Header], role: str, is_value: Callable[[str], bool]) -> Header | None:
     """No header, if no row has a second cell whose meaning would have to be guessed."""
-    texts = [[cell.strip() for cell in row.cells if cell.strip()] for row in rows]
+    texts = [[cell.strip() for cell in row.cells if cell.strip()] for row in lines]
     holding = [cells for cells in texts if any(map(is_value, cells))]
     if holding and all(len(cells) == 1 for cells in holding):
-        return Header(0, [role], {role: 0}, rows[0].separator)
+        return Header(0, [role], {role: 0}, lines[0].separator)
     return None

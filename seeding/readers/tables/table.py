@@ -1,11 +1,12 @@
 """Read a table as people save it into columns of text, named by role and numbered by line."""
 
-import re
-import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from array import array
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import chain, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import NoReturn
 
@@ -13,33 +14,21 @@ import numpy as np
 import pandas as pd
 
 from seeding.errors import InputError
-from seeding.readers import limits
+from seeding.readers.files import check_file, is_workbook, open_text, readable
 from seeding.readers.tables import rows, workbooks
 from seeding.readers.tables.headers import (
+    HEAD_LINES,
     Header,
     Schema,
     best_header,
+    find_header,
     header_key,
     match_header,
 )
 from seeding.readers.tables.intake import Intake, first_few
+from seeding.readers.tables.tidying import UnusableCell, tidier
 
-SEPARATORS = ",\t;|"
-HEAD_LINES = 50
-CHUNK_ROWS = 5_000
-ID_ROLES = ("item", "member", "follows", "tag_id", "imdb", "tmdb")
-OWN_IDS = ("item", "member", "follows")
-LENGTHS = {"tag": limits.TAG_LENGTH, "title": limits.TITLE_LENGTH}
-LENGTHS |= dict.fromkeys(OWN_IDS, limits.ID_LENGTH)
-
-# Control characters and lone surrogates: databases refuse some, and pages can show none.
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ufeff\ud800-\udfff]")
-_FORMULA_GUARD = re.compile(r"'+[=+\-@\t\r]")
-# Ids as spreadsheets and table libraries dress them: 1200.0, 1,200, 1.200 and 1.200E+03.
-_FORMATTED_ID = re.compile(
-    r"(\d+)\.00?|([1-9]\d{0,2}(?:[,\xa0\u202f]\d{3})+|[1-9]\d{0,2}(?:\.\d{3}){1,2})"
-)
-_EXPONENT_ID = re.compile(r"(\d)(?:[.,](\d+))?E\+(\d\d)")
+CHUNK_ROWS = 2_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,41 +46,27 @@ class Table:
 
     def without(self, unusable: pd.Series, reason: str) -> "Table":
         """Leave these rows out, on the record."""
+        if not unusable.any():
+            return self
         self.intake.skip(self.name, self.cells.index[unusable], reason)
         return replace(self, cells=self.cells[~unusable])
 
     def refuse(self, role: str, wrong: pd.Series, problem: str) -> NoReturn:
         """Stop at the first wrong cell."""
         first = int(wrong.to_numpy().argmax())
-        value = self[role].iloc[first]
-        shown = value if len(value) <= 60 else f"{value[:60]}..."
-        raise InputError(f"{self.name}, line {self.cells.index[first]}: {role} {shown!r} {problem}")
-
-    def check_cells(self) -> None:
-        """Refuse what is too long, and ids whose last digits a spreadsheet has rounded away."""
-        for role in OWN_IDS:
-            if role in self and "E+" in "".join(self[role].tolist()):
-                rounded = self[role].str.fullmatch(_EXPONENT_ID)
-                if rounded.any():
-                    problem = "is a rounded number. Format the column as text and export it again."
-                    self.refuse(role, rounded, problem)
-        for role, limit in LENGTHS.items():
-            if role in self and max(map(len, self[role].tolist()), default=0) > limit:
-                too_long = self[role].str.len() > limit
-                self.refuse(role, too_long, f"is longer than {limit:,} characters. Shorten it.")
+        raise _refusal(self.name, self.cells.index[first], role, self[role].iloc[first], problem)
 
 
 def read_table(path: Path, schema: Schema, intake: Intake, *, may_be_empty: bool = False) -> Table:
-    chosen = intake.headers.get(path.name)
-    with _open(path, schema, intake.columns, chosen) as (header, body, share_read):
+    with _open(path, schema, intake) as (header, body, share_read):
         accept_header(header, schema, path.name, intake)
-        chunks = []
         overfull: list[int] = []
-        while chunk := list(islice(body, CHUNK_ROWS)):
-            intake.progress(share_read(), f"Reading {path.name}")
-            chunks.append(_columns(_even(chunk, header, overfull), header))
-            Table(path.name, header, chunks[-1], intake).check_cells()
-    cells = pd.concat(chunks) if chunks else _columns([], header)
+        cells = _tidy_cells(
+            _even(body, header, overfull),
+            header,
+            path.name,
+            lambda: intake.progress(share_read(), f"Reading {path.name}"),
+        )
     if cells.empty and overfull:
         raise InputError(
             f"{path.name}, line {overfull[0]}: every row has more cells than the header. "
@@ -103,10 +78,25 @@ def read_table(path: Path, schema: Schema, intake: Intake, *, may_be_empty: bool
     return Table(path.name, header, cells, intake)
 
 
+def table_of(name: str, roles: Sequence[str], body: Iterable[rows.Row], intake: Intake) -> Table:
+    """For a file that is no table: its rows, each a line number and a cell for every role."""
+    header = Header(0, list(roles), {role: place for place, role in enumerate(roles)})
+    return Table(name, header, _tidy_cells(iter(body), header, name, lambda: None), intake)
+
+
 def read_header(path: Path, schema: Schema, columns: Mapping[str, str]) -> Header:
     """The row that best fits the schema, which may still lack required columns."""
-    with _open(path, schema, columns) as (header, _, _):
+    with _open(path, schema, Intake(columns)) as (header, _, _):
         return header
+
+
+def header_of_text(
+    file: Iterator[str], schema: Schema, name: str, intake: Intake
+) -> tuple[Header, Iterator[str]]:
+    """The header that was chosen or else found, and the lines below it."""
+    head = [text.removeprefix("\ufeff") for text in islice(file, HEAD_LINES)]
+    header = intake.headers.get(name) or find_header(head, schema, name, intake.columns)
+    return header, chain(head[header.line :], file)
 
 
 def accept_header(header: Header, schema: Schema, name: str, intake: Intake) -> None:
@@ -116,51 +106,6 @@ def accept_header(header: Header, schema: Schema, name: str, intake: Intake) -> 
     intake.matched.update(
         role for role, given in intake.columns.items() if header.key(role) == header_key(given)
     )
-
-
-def find_header(
-    head: Sequence[str], schema: Schema, name: str, columns: Mapping[str, str]
-) -> Header:
-    """Find the header, and with it the separator, in a text file's first lines."""
-    line, first = next(((n, text) for n, text in enumerate(head, 1) if text.strip()), (0, ""))
-    if first.lstrip().startswith("{"):
-        keys = list(rows.parse_record(first, name, line))
-        return match_header((0, keys), rows.JSON_LINES, schema, columns)
-    if max(map(first.count, SEPARATORS)) >= limits.COLUMNS:
-        raise InputError(
-            f"{name}, line {line}: over {limits.COLUMNS:,} columns, which is the limit. "
-            "Keep only those that are needed."
-        )
-    candidates = []
-    for line, text in enumerate(head, 1):
-        for separator in SEPARATORS:
-            # What does not parse with this separator is not a header with it.
-            with suppress(InputError):
-                row = next(rows.delimited([text], separator, name, quoted=True, start=line))
-                if len(row[1]) <= limits.COLUMNS:
-                    candidates.append(match_header(row, separator, schema, columns))
-    header = best_header(candidates, schema)
-    bare = re.match(r"\s*\d+(::|\t)", first) if schema.order and header.missing(schema) else None
-    # Tabs without a header could be any table, so there the file's name must vouch for it.
-    if bare and (bare[1] == "::" or rows.is_dat(name)):
-        return match_header((0, list(schema.order)), bare[1], schema, {})
-    return replace(header, quoted=not rows.is_dat(name))
-
-
-def tidy_cell(text: str, role: str, *, guarded: bool = False) -> str:
-    """`guarded` is for CSV, whose exporters put an apostrophe before formula-like text."""
-    if guarded and text.startswith("'") and _FORMULA_GUARD.match(text):
-        text = text[1:]
-    if not (text.isascii() and text.isprintable()):
-        text = unicodedata.normalize("NFC", _UNPRINTABLE.sub("", text))
-    text = text.strip()
-    if text == "\\N" and role != "tag":
-        return ""
-    if role not in ID_ROLES:
-        return text
-    if text.isdecimal():
-        return text if text.isascii() else unicodedata.normalize("NFKC", text)
-    return _plain_id(text)
 
 
 def _check_header(header: Header, schema: Schema, name: str, columns: Mapping[str, str]) -> None:
@@ -189,31 +134,22 @@ def _quoted(cells: Sequence[str]) -> str:
     return first_few([repr(cell.strip()[:40]) for cell in cells], 15)
 
 
-def _plain_id(text: str) -> str:
-    if formatted := _FORMATTED_ID.fullmatch(text):
-        return re.sub(r"\D", "", formatted[1] or formatted[2])
-    if exponent := _EXPONENT_ID.fullmatch(text):
-        first, rest, power = exponent.groups("")
-        if len(rest) == int(power):
-            return first + rest
-    return text
-
-
 @contextmanager
 def _open(
-    path: Path, schema: Schema, columns: Mapping[str, str], chosen: Header | None = None
+    path: Path, schema: Schema, intake: Intake
 ) -> Iterator[tuple[Header, Iterator[rows.Row], Callable[[], float]]]:
     """The header, the rows below it, and a function for the share of the file read so far."""
-    with rows.readable(path):
-        rows.check_file(path)
-        if rows.is_workbook(path):
-            yield *_best_sheet(path, schema, columns, chosen), lambda: 1
+    with readable(path):
+        check_file(path)
+        if is_workbook(path):
+            yield (
+                *_best_sheet(path, schema, intake.columns, intake.headers.get(path.name)),
+                lambda: 1,
+            )
             return
         size = path.stat().st_size
-        with rows.open_text(path) as file:
-            head = [text.removeprefix("\ufeff") for text in islice(file, HEAD_LINES)]
-            header = chosen or find_header(head, schema, path.name, columns)
-            lines = chain(head[header.line :], file)
+        with open_text(path) as file:
+            header, lines = header_of_text(file, schema, path.name, intake)
             yield header, body_rows(lines, header, path.name), lambda: file.buffer.tell() / size
 
 
@@ -243,26 +179,40 @@ def body_rows(lines: Iterator[str], header: Header, name: str) -> Iterator[rows.
         yield from rows.delimited(lines, header.separator, name, quoted=header.quoted, start=start)
 
 
-def _even(chunk: list[rows.Row], header: Header, overfull: list[int]) -> list[rows.Row]:
+def _even(body: Iterable[rows.Row], header: Header, overfull: list[int]) -> Iterator[rows.Row]:
     """Drop empty rows and repeats of the header, fill out short rows, and note overfull ones."""
-    width = len(header.cells)
-    needed = max(header.positions.values(), default=0) + 1
-    even = []
-    for row in chunk:
+    names, width = header.cells, len(header.cells)
+    for row in body:
         line, cells = row
         if len(cells) > width and "".join(cells[width:]).strip():
             overfull.append(line)
-        elif any(map(str.strip, cells)) and cells != header.cells:
-            even.append(row if len(cells) >= needed else (line, cells + [""] * needed))
-    return even
+        elif cells and (cells[0].strip() or "".join(cells).strip()) and cells != names:
+            yield row if len(cells) >= width else (line, cells + [""] * (width - len(cells)))
 
 
-def _columns(chunk: list[rows.Row], header: Header) -> pd.DataFrame:
-    columns = {}
-    for role, position in header.positions.items():
-        texts = [cells[position] for _, cells in chunk]
-        # Each distinct text is tidied, and kept in memory, once.
-        tidy = {text: tidy_cell(text, role, guarded=header.quoted) for text in set(texts)}
-        columns[role] = np.array([tidy[text] for text in texts], dtype=object)
-    lines = np.array([line for line, _ in chunk], dtype=np.int64)
-    return pd.DataFrame(columns, index=lines, dtype=object)
+def _tidy_cells(
+    body: Iterator[rows.Row], header: Header, name: str, after_chunk: Callable[[], None]
+) -> pd.DataFrame:
+    # Each distinct text is tidied, and kept in memory, once.
+    tidiers = {role: cache(tidier(role, guarded=header.quoted)) for role in header.positions}
+    columns: dict[str, list[str]] = {role: [] for role in header.positions}
+    lines = array("q")
+    while chunk := list(islice(body, CHUNK_ROWS)):
+        numbers, cells = zip(*chunk, strict=True)
+        lines.extend(numbers)
+        for role, place in header.positions.items():
+            try:
+                columns[role] += map(tidiers[role], map(itemgetter(place), cells))
+            except UnusableCell as fault:
+                # The column holds the rows up to the one at fault.
+                raise _refusal(name, lines[len(columns[role])], role, *fault.args) from None
+        if "time" in tidiers:
+            tidiers["time"].cache_clear()  # only neighbouring rows share a time
+        after_chunk()
+    arrays = {role: np.array(columns.pop(role), dtype=object) for role in header.positions}
+    return pd.DataFrame(arrays, index=np.asarray(lines), dtype=object, copy=False)
+
+
+def _refusal(name: str, line: int, role: str, text: str, problem: str) -> InputError:
+    shown = text if len(text) <= 60 else f"{text[:60]}..."
+    return InputError(f"{name}, line {line}: {role} {shown!r} {problem}")

@@ -1,15 +1,13 @@
 from django.urls import reverse
 
 from analytics.export.manifest import facts_of
+from experiment.catalogue.importing import import_dataset
 from experiment.community.models import Site
 from experiment.workbench.pages import page_url
-from seeding.readers.dataset import LAYOUTS, read_dataset
-from seeding.readers.layouts.terms import CREDITS, TAGMAPS, TERMS
+from seeding.readers.layouts.movielens import MOVIELENS
+from seeding.readers.layouts.plain import TAGMAPS
+from seeding.readers.layouts.stack_exchange import STACK_EXCHANGE
 from tests.volunteer import Tab
-
-
-def test_terms_belong_to_layouts_that_exist():
-    assert CREDITS.keys() == TERMS.keys() <= {TAGMAPS, *(layout.name for layout in LAYOUTS)}
 
 
 def test_a_releases_terms_are_on_its_page_and_in_exports(admin_client, study):
@@ -19,13 +17,13 @@ def test_a_releases_terms_are_on_its_page_and_in_exports(admin_client, study):
         return ["must cite Harper and Konstan" in text for text in (page, notes)]
 
     assert shown() == [False, False]
-    study.dataset.layout = "MovieLens"
+    study.dataset.terms = MOVIELENS.terms
     study.dataset.save()
     assert shown() == [True, True]
 
 
 def test_public_pages_credit_the_source(client, dataset, make_study):
-    dataset.layout = "Stack Exchange"
+    dataset.credit = STACK_EXCHANGE.credit
     dataset.save()
     Site.objects.create(dataset=dataset, slug="posts", title="Posts", enabled=True)
     tab = Tab(make_study(1, ["hybrid"]).participants.get().link)
@@ -35,6 +33,9 @@ def test_public_pages_credit_the_source(client, dataset, make_study):
     assert all("(CC BY-SA)" in page.partition("<footer>")[2] for page in pages)
 
 
-def test_flickr_tables_are_told_from_other_plain_ones(tmp_path):
+def test_flickr_tables_are_told_from_other_plain_ones(db, tmp_path):
     (path := tmp_path / "photos.csv").write_text("origin_id,guid,user_guid,tags\n2,p1,ann,elbe\n")
-    assert read_dataset(path).layout == TAGMAPS
+    stored = import_dataset(path, "photos")
+    assert stored.layout == TAGMAPS.name
+    assert "credit Flickr" in stored.terms
+    assert "(CC BY)" in stored.credit

@@ -1,6 +1,6 @@
 import pytest
 
-from seeding.readers.roles.relevance import SCORES
+from seeding.readers.roles import ratings, relevance
 from seeding.readers.tables import bulk
 from seeding.readers.tables.intake import Intake
 
@@ -20,13 +20,14 @@ def every_file_is_large(monkeypatch):
     ],
 )
 def test_clean_ratings_never_take_the_slow_way(write, monkeypatch, name, text):
-    monkeypatch.delattr(bulk, "read_table")
-    assert bulk.count_rows_by_item(write(name, text), Intake()).to_dict() == {"5": 2, "6": 1}
+    monkeypatch.delattr(ratings, "read_table")
+    assert ratings.count_rows_by_item(write(name, text), Intake()).to_dict() == {"5": 2, "6": 1}
 
 
-def test_other_ratings_are_still_read(write):
+def test_nor_do_those_in_another_encoding(write, monkeypatch):
+    monkeypatch.delattr(ratings, "read_table")
     path = write("ratings.csv", "userId,movieId\n1,5\n2,5\n", "utf-16")
-    assert bulk.count_rows_by_item(path, Intake()).to_dict() == {"5": 2}
+    assert ratings.count_rows_by_item(path, Intake()).to_dict() == {"5": 2}
 
 
 @pytest.mark.parametrize(
@@ -38,5 +39,5 @@ def test_other_ratings_are_still_read(write):
     ],
 )
 def test_released_scores_never_take_the_slow_way(write, name, text):
-    table = bulk.read_clean_scores(write(name, text), SCORES, Intake())
+    table = relevance._read_large(write(name, text), Intake())
     assert table["relevance"].tolist() == [0.5]

@@ -24,21 +24,11 @@ class Command(ResultCommand):
         add_dates_argument(parser)
 
     def compute(self, progress: Progress, **options: Any) -> dict[str, Any]:
+        from experiment.catalogue.forms import ImportForm
         from experiment.catalogue.importing import import_dataset
 
-        dataset = import_dataset(
-            options["source"],
-            options["name"],
-            relevance=options["relevance"],
-            usage=options["usage"],
-            metadata=options["metadata"],
-            judgements=options["judgements"],
-            follows=options["follows"],
-            noun=options["noun"],
-            columns=dict(options["column"]),
-            dates=options["dates"],
-            progress=progress,
-        )
+        given = {name: options[name] for name in (*ImportForm.PARTS, "name", "noun", "dates")}
+        dataset = import_dataset(**given, columns=dict(options["column"]), progress=progress)
         notes = [*dataset.summary["notes"], *(c["note"] for c in dataset.summary["provenance"])]
         named = {"name": dataset.name, "layout": dataset.layout, "noun": dataset.noun}
         return named | dataset.summary | {"notes": notes}
