@@ -112,3 +112,15 @@ class Additions:
             added.data = xlogx(old + added.data) - xlogx(old)
             change += sign * added.sum(axis=1)
         return gain_from(change, weights @ self.sizes, self._total, self._efficiency)
+
+    def gains_without_each(
+        self, groups: NDArray[np.intp], left_out: NDArray[np.intp]
+    ) -> NDArray[np.float64]:
+        """Of `groups` together, less each of `left_out` in turn. The others are summed once."""
+        change = np.zeros(len(left_out))
+        for sign, before, by_group in self._terms:
+            after, own = before + by_group[groups].sum(axis=0), by_group[left_out]
+            own.data = xlogx(after[own.indices]) - xlogx(after[own.indices] - own.data)
+            change += sign * ((xlogx(after) - xlogx(before)).sum() - own.sum(axis=1))
+        count = self.sizes[groups].sum() - self.sizes[left_out]
+        return gain_from(change, count, self._total, self._efficiency)

@@ -4,7 +4,7 @@ import json
 from array import array
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count, islice
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,9 @@ from django.db.models import Q, TextField
 from django.db.models.functions import Cast
 
 from experiment.studies.models import Condition, Task
+
+
+_PAGES_AT_ONCE = 200  # few, so that their lists are gone before the garbage collector looks
 
 
 @dataclass(frozen=True)
@@ -42,35 +45,41 @@ def read_answers(arm: Condition, finished_only: bool) -> Answers:
 
     tags: dict[str, int] = defaultdict(count().__next__)
     items: dict[str, int] = defaultdict(count().__next__)
-    by_page, item, ticked = array("i"), array("i"), array("b")
+    arrived, tag_code, tile_count, unseen, item = (array("i") for _ in range(5))
+    replaced, ticked = bytearray(), bytearray()
     tasks = Task.objects.filter(participant__in=counted, answered_at__isnull=False)
     # As text, since Django's parsing of each cell would take most of the time.
     lists = [Cast(name, TextField()) for name in ("shown", "chosen", "unseen")]
     rows = tasks.order_by("participant", "position").values_list(
         "participant", "tag", "replaces", *lists
     )
-    for person, tag, replaces, *cells in rows.iterator(5000):
-        if person in arrival:
-            shown, chosen, unseen = json.loads(f"[{','.join(cells)}]")
-            by_page.extend((arrival[person], tags[tag], bool(replaces), len(shown), len(unseen)))
-            item.extend([items[one] for one in shown])
-            ticked.extend([one in chosen for one in shown])
+    wanted = (row for row in rows.iterator(_PAGES_AT_ONCE) if row[0] in arrival)
+    while batch := list(islice(wanted, _PAGES_AT_ONCE)):
+        person, tag, replaces, *cells = zip(*batch, strict=True)
+        shown, chosen, marked = (json.loads(f"[{','.join(column)}]") for column in cells)
+        arrived.extend(map(arrival.__getitem__, person))
+        tag_code.extend(map(tags.__getitem__, tag))
+        replaced.extend(map(bool, replaces))
+        tile_count.extend(map(len, shown))
+        unseen.extend(map(len, marked))
+        item.extend(map(items.__getitem__, chain.from_iterable(shown)))
+        ticked.extend([one in own for page, own in zip(shown, chosen, strict=True) for one in page])
 
-    arrived, tag_code, replaced, sizes, unseen = np.array(by_page).reshape(-1, 5).T
     answered, group = np.unique(arrived, return_inverse=True)
     pages = pd.DataFrame(
         {
             "group": group.astype(np.int32),
-            "tag": _named(tag_code, list(tags)),
-            "replaced": replaced.astype(bool),
-            "unseen": unseen,
+            "tag": _named(np.array(tag_code), list(tags)),
+            "replaced": np.frombuffer(replaced, bool),
+            "unseen": np.array(unseen),
         }
     )
+    sizes = np.array(tile_count)
     page = np.repeat(np.arange(len(pages)), sizes)
     tiles = pages[["group", "tag", "replaced"]].take(page).reset_index(drop=True)
     tiles["item"] = _named(np.array(item), list(items))
     tiles["place"] = (np.arange(len(page)) - (sizes.cumsum() - sizes)[page] + 1).astype(np.int16)
-    tiles["ticked"] = np.array(ticked, dtype=bool)
+    tiles["ticked"] = np.frombuffer(ticked, bool)
     return Answers(people.take(answered).reset_index(drop=True), pages, tiles)
 
 

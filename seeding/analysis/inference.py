@@ -54,7 +54,7 @@ def estimate_gain(
         return Estimate(gain)
 
     sampled = np.arange(count) if count <= _MOST_LEFT_OUT else rng.permutation(count)
-    without = gains_of(additions, [np.delete(people, one) for one in sampled[:_MOST_LEFT_OUT]])
+    without = additions.gains_without_each(people, people[sampled[:_MOST_LEFT_OUT]])
 
     # Pairs retire in waves, so the worth swings: take the steepest of several stretches.
     sizes, latest = additions.sizes[people], [max(count // part, 2) for part in _LATEST_PARTS]
