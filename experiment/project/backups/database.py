@@ -1,6 +1,6 @@
 """Where the two databases differ: snapshots, sequences, and replacing every table at once."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -8,6 +8,8 @@ from django.apps import apps
 from django.db import OperationalError, connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+
+from experiment.statements import marks
 
 Migrations = list[tuple[str, str]]
 
@@ -110,6 +112,43 @@ def from_nothing() -> Iterator[None]:
         yield
 
 
+@contextmanager
+def bulk_loading(tables: Collection[str]) -> Iterator[None]:
+    """Indexes and foreign keys are set aside, and are built and checked once, after the block.
+
+    That is far quicker than row by row. Use it in a transaction, which undoes it on failure.
+    """
+    names = marks(len(tables))
+    if _on_sqlite():
+        # Those without a definition belong to a table's own constraints, and stay.
+        aside = _run(
+            """SELECT 'DROP INDEX "' || name || '"', sql FROM sqlite_master """
+            f"WHERE type = 'index' AND sql NOT NULL AND tbl_name IN ({names})",
+            *tables,
+        )
+    else:
+        aside = _run(
+            "SELECT format('ALTER TABLE %%s DROP CONSTRAINT %%I', conrelid::regclass, conname), "
+            "format('ALTER TABLE %%s ADD CONSTRAINT %%I %%s', conrelid::regclass, conname, "
+            "pg_get_constraintdef(oid)) FROM pg_constraint "
+            f"WHERE contype = 'f' AND conrelid::regclass::text IN ({names})",
+            *tables,
+        ) + _run(
+            "SELECT 'DROP INDEX ' || indexrelid::regclass, pg_get_indexdef(indexrelid) "
+            f"FROM pg_index WHERE NOT indisunique AND indrelid::regclass::text IN ({names})",
+            *tables,
+        )
+    for remove, _ in aside:
+        _run(remove)
+    yield
+    if not _on_sqlite():
+        # Without statistics, PostgreSQL plans as if the tables were empty.
+        _run(f"ANALYZE {', '.join(map(connection.ops.quote_name, tables))}")
+    for _, put_back in aside:
+        _run(put_back)
+    connection.check_constraints()
+
+
 def last_ids(tables: Iterable[str]) -> dict[str, int]:
     """The highest id that each has given out, though its row may have been deleted."""
     if _on_sqlite():
@@ -137,9 +176,3 @@ def continue_ids(model: Any, last: int) -> None:
         _run("INSERT INTO sqlite_sequence VALUES (%s, %s)", table, last)
     elif last:
         _run("SELECT setval(pg_get_serial_sequence(%s, %s), %s)", table, key.column, last)
-
-
-def analyse(tables: Iterable[str]) -> None:
-    """Without statistics, PostgreSQL plans as if the tables were empty."""
-    if not _on_sqlite():
-        _run(f"ANALYZE {', '.join(map(connection.ops.quote_name, tables))}")
