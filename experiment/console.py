@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser, call_command
-from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.core.management import BaseCommand, CommandError, CommandParser
+from django.db import OperationalError
 
+from experiment import schema
 from experiment.locks import lock
 from experiment.storage import secret_key
 from seeding.errors import InputError
@@ -33,17 +33,19 @@ class ConsoleCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
             if self.sets_up:
-                _migrate()
+                with lock("setup"):
+                    schema.bring_up_to_date()
+                    secret_key.agree()
             return super().execute(*args, **options)
         except InputError as error:
             # Notes hold the advice that suits only a terminal.
             said = " ".join([str(error), *getattr(error, "__notes__", ())])
-            raise CommandError(_without_codes(said)) from error
+            raise CommandError(_printable(said)) from error
         except OperationalError as error:
             raise CommandError(f"The database is not usable; see DATABASE_URL. {error}") from error
 
     def say(self, *lines: str) -> None:
-        self.stdout.write(_without_codes("\n".join(lines)))
+        self.stdout.write(_printable("\n".join(lines)))
         self.stdout.flush()
 
     @contextmanager
@@ -103,7 +105,8 @@ class ResultCommand(ConsoleCommand):
         self.say(*(line.rstrip() for line in capture.get().splitlines()))
 
 
-def _without_codes(text: str) -> str:
+def _printable(text: str) -> str:
+    """Without control characters, by which users' text could command the terminal."""
     return "\n".join(map(one_line, text.split("\n")))
 
 
@@ -137,11 +140,3 @@ def whole_number(text: str) -> int:
     if not text.isdecimal() or int(text) >= 2**31:
         raise ArgumentTypeError(f"{text!r} is not a whole number from 0 to {2**31 - 1}")
     return int(text)
-
-
-def _migrate() -> None:
-    with lock("setup"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, skip_checks=True)
-        secret_key.agree()

@@ -683,7 +683,8 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="vote",
             constraint=models.CheckConstraint(
-                condition=models.Q(("value__in", (-1, 1))), name="vote_is_a_thumb"
+                condition=models.Q(("value", -1), ("value", 1), _connector="OR"),
+                name="vote_is_a_thumb",
             ),
         ),
     ]

@@ -92,7 +92,7 @@ class Vote(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["dataset", "item", "key", "member"], name="vote_once"),
-            models.CheckConstraint(condition=Q(value__in=(-1, 1)), name="vote_is_a_thumb"),
+            models.CheckConstraint(condition=Q(value=-1) | Q(value=1), name="vote_is_a_thumb"),
         ]
 
     def __str__(self) -> str:
