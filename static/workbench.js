@@ -1,7 +1,7 @@
 // The researchers' pages: following jobs, confirming, and selecting links.
 
 addEventListener("DOMContentLoaded", () => {
-  document.querySelectorAll("[data-job]").forEach(follow);
+  document.querySelectorAll("[data-job]").forEach((panel) => follow(panel));
 });
 
 addEventListener("click", (event) => {
@@ -17,7 +17,8 @@ addEventListener(
   { capture: true },
 );
 
-async function follow(panel) {
+// Asks often at first, as most jobs are short.
+async function follow(panel, pause = 50) {
   try {
     const job = await (await fetch(panel.dataset.job)).json();
     if (job.state !== "queued" && job.state !== "running") {
@@ -30,5 +31,5 @@ async function follow(panel) {
   } catch {
     // The server may be restarting; ask again.
   }
-  setTimeout(follow, 400, panel);
+  setTimeout(follow, pause, panel, Math.min(pause * 1.25, 500));
 }

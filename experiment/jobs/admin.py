@@ -1,3 +1,5 @@
+"""The list of jobs, and a job's page with its progress."""
+
 from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse

@@ -1,4 +1,4 @@
-"""Asking for work, and changing one's mind."""
+"""Adding jobs to the queue, finding those that are due, cancelling and retrying."""
 
 import logging
 import zlib
@@ -11,6 +11,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from experiment import statements
 from experiment.jobs.models import Job
 
 logger = logging.getLogger(__name__)
@@ -79,12 +80,17 @@ def due() -> QuerySet[Job]:
     return waiting.order_by("due_at", "id")
 
 
-def due_mail() -> QuerySet[Job]:
-    return due().filter(function__in=settings.MAIL_JOBS)
-
-
-def due_work() -> QuerySet[Job]:
-    return due().exclude(function__in=settings.MAIL_JOBS)
+def first_due(*, mail: bool) -> int | None:
+    """The id of the next mail job, or of the next other job. Idle workers keep asking."""
+    functions = settings.MAIL_JOBS
+    found = statements.fetch(
+        "SELECT id FROM jobs_job WHERE state = 'queued' AND due_at <= %s "
+        f"AND function {'' if mail else 'NOT'} IN ({statements.marks(len(functions))}) "
+        "ORDER BY due_at, id LIMIT 1",
+        timezone.now(),
+        *functions,
+    )
+    return found[0][0] if found else None
 
 
 def cancel(job: Job) -> None:
@@ -119,7 +125,8 @@ def announce() -> None:
         queue = django_rq.get_queue(settings.JOB_QUEUE)
         listed = set(queue.job_ids)
         prefix = f"tagseed-{zlib.crc32(settings.JOB_QUEUE.encode())}"
-        for pk, at in due_work().values_list("pk", "due_at"):
+        work = due().exclude(function__in=settings.MAIL_JOBS)
+        for pk, at in work.values_list("pk", "due_at"):
             # Named by the time too, since a job may be due again while its last entry is running.
             if (entry := f"{prefix}-{pk}-{at:%H%M%S%f}") not in listed:
                 queue.enqueue("experiment.jobs.runner.run", pk, job_id=entry, **_KEEP_NOTHING)

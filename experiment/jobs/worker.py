@@ -8,24 +8,24 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import Any
 
 from django.conf import settings
 from django.db import close_old_connections, connection
-from django.db.models import QuerySet
 from django.utils.module_loading import import_string
 
 from experiment.jobs import queue, runner
-from experiment.jobs.models import Job
 from experiment.limits.counting import clear_old_counters
 from experiment.outages import is_outage
 from seeding.errors import InputError
 
 logger = logging.getLogger(__name__)
 
-POLL_SECONDS = 0.3
+POLL_SECONDS = 0.1  # a researcher may be waiting
+MAIL_POLL_SECONDS = 0.5
 SWEEP_SECONDS = 2
 FIRST_CHORE_SECONDS = 60  # so that a worker that has just started sees to its jobs first
 CHORE_SECONDS = 3600
@@ -39,28 +39,30 @@ def work(parent: int | None = None) -> None:
     stopping = threading.Event()
     threading.Thread(target=_keep_sweeping, args=[parent, stopping], daemon=True).start()
     threading.Thread(target=_keep_doing_chores, args=[stopping], daemon=True).start()
-    mail = threading.Thread(target=_work_from_table, args=[queue.due_mail, stopping], daemon=True)
+    mail = threading.Thread(
+        target=_work_from_table, args=[stopping], kwargs={"mail": True}, daemon=True
+    )
     mail.start()
     try:
         if settings.REDIS_URL:
             _work_from_redis(stopping)
         else:
-            _work_from_table(queue.due_work, stopping)
+            _work_from_table(stopping, mail=False)
     finally:
         stopping.set()
         mail.join(MAIL_GRACE_SECONDS)
 
 
+def load_libraries() -> None:
+    """Nearly every job needs them, so the researcher who asks for the first need not wait."""
+    for name in ("duckdb", "pandas", "scipy.sparse"):
+        import_module(name)
+
+
 def run_due() -> None:
-    while _run_first(queue.due()):
-        pass
-
-
-def _run_first(due: QuerySet[Job]) -> bool:
-    job_id = due.values_list("pk", flat=True).first()
-    if job_id is not None:
-        runner.run(job_id)
-    return job_id is not None
+    """Run jobs here until none is due."""
+    while job := queue.due().first():
+        runner.run(job.pk)
 
 
 def sweep() -> None:
@@ -75,21 +77,21 @@ def _keep_sweeping(parent: int | None, stopping: threading.Event) -> None:
         if parent not in (None, os.getppid()):
             os.kill(os.getpid(), signal.SIGTERM)
             break
-        with _riding_out_outages():
+        with _surviving_errors():
             sweep()
         stopping.wait(SWEEP_SECONDS)
     connection.close()
 
 
 def do_chores() -> None:
-    """Clearing up that no event asks for."""
+    """The hourly clearing up that settings.CHORES lists."""
     for chore in settings.CHORES:
-        with _riding_out_outages():
+        with _surviving_errors():
             import_string(chore)()
 
 
 def _keep_doing_chores(stopping: threading.Event) -> None:
-    """Apart from the sweep, which a slow bucket must not hold up."""
+    """In a thread of their own, so that a slow bucket does not hold up the sweep."""
     pause = FIRST_CHORE_SECONDS
     while not stopping.wait(pause):
         do_chores()
@@ -97,11 +99,13 @@ def _keep_doing_chores(stopping: threading.Event) -> None:
         pause = CHORE_SECONDS
 
 
-def _work_from_table(due: Callable[[], QuerySet[Job]], stopping: threading.Event) -> None:
+def _work_from_table(stopping: threading.Event, *, mail: bool) -> None:
     while not stopping.is_set():
-        with _riding_out_outages():
-            if not _run_first(due()):
-                time.sleep(POLL_SECONDS)
+        with _surviving_errors():
+            if job_id := queue.first_due(mail=mail):
+                runner.run(job_id)
+            else:
+                time.sleep(MAIL_POLL_SECONDS if mail else POLL_SECONDS)
     connection.close()
 
 
@@ -144,8 +148,8 @@ def _work_from_redis(stopping: threading.Event) -> None:
 
 
 @contextmanager
-def _riding_out_outages() -> Iterator[None]:
-    """Any other error too, as a thread that ended would leave the worker half alive."""
+def _surviving_errors() -> Iterator[None]:
+    """Log any error and carry on, as a thread that ended would leave the worker half alive."""
     try:
         yield
     except Exception as error:

@@ -133,7 +133,7 @@ def test_a_forgotten_password_is_reset_by_one_mail(client, db, working_mail):
     for address in ("Forgetful@example.org", "forgetful@example.org", "nobody@example.org"):
         client.post("/admin/forgotten/", {"email": address})
 
-    assert (mail.outbox, queue.due_mail().count()) == ([], 2)  # the same work for a stranger
+    assert (mail.outbox, queue.due().count()) == ([], 2)  # the same work for a stranger
     run_due()
     (message,) = mail.outbox
     link = re.search(r"http\S+", message.body)[0]

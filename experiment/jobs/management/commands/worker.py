@@ -3,7 +3,7 @@ from contextlib import suppress
 from typing import Any
 
 from experiment.console import ConsoleCommand
-from experiment.jobs.worker import work
+from experiment.jobs.worker import load_libraries, work
 from experiment.storage import files
 
 
@@ -14,7 +14,8 @@ class Command(ConsoleCommand):
         parser.add_argument("--parent", type=int, help=SUPPRESS)
 
     def handle(self, *, parent: int | None, **options: Any) -> None:
-        if parent is None:
+        load_libraries()
+        if parent is None:  # otherwise `serve` does these
             files.check()
             files.keep_tidy()
             self.say("Waiting for jobs (Ctrl-C stops the worker).")
