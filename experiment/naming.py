@@ -1,3 +1,5 @@
+"""What studies and data sets have in common: a unique name, and sharing."""
+
 from collections.abc import Iterable
 from typing import Any, ClassVar, Self
 
@@ -32,6 +34,7 @@ class Named(models.Model):
 
     @classmethod
     def of_job(cls, pk: int) -> Self:
+        """The one that a job is about, which may have been deleted while the job waited."""
         if found := cls._default_manager.filter(pk=pk).first():
             return found
         raise InputError(f"The {cls._meta.verbose_name} has been deleted.")

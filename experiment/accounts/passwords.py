@@ -12,9 +12,9 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
-from experiment.addresses import wire_address
 from experiment.campaigns.smtp import current_obstacle
 from experiment.jobs import queue
+from experiment.mail_addresses import wire_address
 from seeding.errors import InputError
 from seeding.progress import Progress
 

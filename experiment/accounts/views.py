@@ -1,3 +1,5 @@
+"""Signing in, creating the first account, and resetting a password."""
+
 from contextlib import suppress
 from typing import Any
 

@@ -1,1 +1,5 @@
-"""Invitations and reminders: their texts, their sending, and who must not get them."""
+"""Invitations and reminders. Start at `control`, which has all that a researcher can do.
+
+`recipients` writes a row for each person, `letters` words it, `sending` takes the rows in turn,
+and `smtp` talks to the mail server.
+"""

@@ -11,10 +11,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from experiment.addresses import wire_address
 from experiment.campaigns import jobs, letters, sending, status, suppression, texts
 from experiment.campaigns.models import INVITATION, Campaign, Message
 from experiment.campaigns.smtp import Courier, Outcome, current_obstacle
+from experiment.mail_addresses import wire_address
 from experiment.studies.models import Study
 from seeding.errors import InputError
 from seeding.progress import Progress, silent
@@ -75,9 +75,9 @@ def plan(
         if campaign.study.closes_at and send_at >= campaign.study.closes_at:
             raise InputError("The study closes before then. Choose an earlier time.")
     changes: dict[str, Any] = {"send_at": send_at, "per_hour": per_hour, "days_after": days_after}
-    if days_after != campaign.days_after:
+    if days_after != campaign.days_after and not status.is_overdue(campaign):
         # Reminders that this makes due at once are wanted, however old their invitations.
-        changes |= {} if status.is_overdue(campaign) else {"confirmed_at": timezone.now()}
+        changes["confirmed_at"] = timezone.now()
     _change(campaign, **changes)
     jobs.wake(campaign.study, owner)
 
@@ -134,8 +134,7 @@ def send_and_wait(
         raise InputError(f"{status.OVERDUE} To send it, add --overdue.")
     _ask_for_now(campaign)
     while True:
-        counts = status.totals(campaign)
-        progress(1 - counts["pending"] / max(sum(counts.values()), 1), f"Sending: {campaign}")
+        progress(status.share_done(campaign), f"Sending: {campaign}")
         if not sending.send_round(campaign):
             time.sleep(0.1)
             continue

@@ -12,13 +12,14 @@ from experiment.jobs import queue
 from experiment.studies.models import Study
 from seeding.progress import Progress
 
-# For what nothing announces: the study opening, or the server being restarted with new settings.
+# Nothing wakes the job when the study opens, or the server restarts with new settings.
 LOOK_AGAIN = timedelta(seconds=20)
 LONGEST_WAIT = timedelta(minutes=30)
 SECOND = timedelta(seconds=1)
 
 
 def wake(study: Study, owner: Any = None) -> None:
+    """Have a worker look at the study's mail now."""
     title = f"Send the mail of {study}"
     queue.enqueue(send_mail, title=title, subject=study.subject, owner=owner, study=study.pk)
 
@@ -26,10 +27,10 @@ def wake(study: Study, owner: Any = None) -> None:
 def send_mail(*, study: int, progress: Progress) -> None:
     waits = []
     for campaign in Study.of_job(study).campaigns.filter(paused=False):
-        counts = status.totals(campaign)
-        progress(1 - counts["pending"] / max(sum(counts.values()), 1), str(campaign))
-        free = sending.send_round(campaign)
-        if wait := _next_visit(campaign) if free else (timezone.now() + SECOND, "Sending"):
+        progress(status.share_done(campaign), str(campaign))
+        if not sending.send_round(campaign):  # another sender has it
+            waits.append((timezone.now() + SECOND, "Sending"))
+        elif wait := _next_visit(campaign):
             waits.append(wait)
     if waits:
         at, step = min(waits)
@@ -38,6 +39,7 @@ def send_mail(*, study: int, progress: Progress) -> None:
 
 
 def _next_visit(campaign: Campaign) -> tuple[datetime, str] | None:
+    """When to look at it again, and what the job says meanwhile; None if nothing is to come."""
     study, now = campaign.study, timezone.now()
     due, gathering = sending.next_due(campaign), recipients.next_gathering(campaign)
     at = min(filter(None, (due, gathering)), default=None)

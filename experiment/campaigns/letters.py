@@ -8,10 +8,10 @@ from email.mime.nonmultipart import MIMENonMultipart
 
 from django.conf import settings
 
-from experiment.addresses import wire_address
 from experiment.campaigns import suppression
 from experiment.campaigns.models import Campaign
 from experiment.campaigns.texts import Letter, merge
+from experiment.mail_addresses import wire_address
 from experiment.studies.models import Participant
 
 # Never folded: a folded List-Unsubscribe address stops working.

@@ -1,20 +1,21 @@
 """Sending a campaign's rows. Each is marked before it leaves, so that none can leave twice."""
 
 import time
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from experiment import outages
-from experiment.addresses import wire_address
+from experiment import outages, statements
 from experiment.campaigns import letters, recipients, status
 from experiment.campaigns.models import Campaign, Message
 from experiment.campaigns.smtp import Courier, Outcome, Result, current_obstacle
-from experiment.campaigns.turns import turn_at
+from experiment.locks import lock
+from experiment.mail_addresses import wire_address
 from experiment.studies.models import Suppression
 
 State = Message.State
@@ -30,7 +31,7 @@ BATCH, FRESH_SECONDS = 25, 0.25
 
 def send_round(campaign: Campaign) -> bool:
     """Send what is due, for a few seconds at most. False if another sender is at work on it."""
-    with turn_at(campaign) as free:
+    with _turn_at(campaign) as free:
         if free:
             _refresh(campaign)
             if campaign.study.is_open and not campaign.paused:
@@ -39,6 +40,24 @@ def send_round(campaign: Campaign) -> bool:
                     with closing(Courier()) as courier:
                         _Round(campaign, courier).run()
         return free
+
+
+def settle_abandoned(campaign: Campaign) -> None:
+    """Mark as uncertain any message whose sender died while it was on its way."""
+    if campaign.messages.filter(state=State.SENDING).exists():
+        with _turn_at(campaign):
+            pass
+
+
+@contextmanager
+def _turn_at(campaign: Campaign) -> Iterator[bool]:
+    """Gives whether the campaign was free. If so, a message still on its way lost its sender."""
+    with lock(f"campaign-{campaign.pk}", wait=False) as held:
+        abandoned = campaign.messages.filter(state=State.SENDING)
+        if held and abandoned.exists():
+            note = "The sender stopped while this message was on its way."
+            abandoned.update(state=State.UNCERTAIN, note=note)
+        yield held
 
 
 def next_due(campaign: Campaign) -> datetime | None:
@@ -56,6 +75,8 @@ def _refresh(campaign: Campaign) -> None:
 
 
 class _Round:
+    """A few seconds of sending, which ends by deciding whose fault any failures were."""
+
     def __init__(self, campaign: Campaign, courier: Courier) -> None:
         self.campaign, self.courier = campaign, courier
         self.failures: list[tuple[Message, Result]] = []  # since the server last behaved
@@ -171,10 +192,11 @@ class _Round:
 def _record(message: Message, result: Result) -> None:
     # Another sender may have given this one up for dead. A researcher's "Send again" changes the
     # due time, and then the row is no longer this sender's.
-    in_flight = (State.SENDING, State.UNCERTAIN)
-    row = Message.objects.filter(pk=message.pk, state__in=in_flight, due_at=message.due_at)
+    ours = "id = %s AND state IN (%s, %s) AND due_at = %s"
+    due_at = connection.ops.adapt_datetimefield_value(message.due_at)
+    values = (message.pk, State.SENDING, State.UNCERTAIN, due_at)
     if result.outcome is Outcome.UNAVAILABLE:
-        row.update(state=State.PENDING, note=message.note)
+        statements.update(Message, ours, *values, state=State.PENDING, note=message.note)
         return
     now = timezone.now()
     attempts = message.attempts + 1
@@ -195,8 +217,9 @@ def _record(message: Message, result: Result) -> None:
         case _:
             state = State.PENDING
             changes["due_at"] = now + BACK_OFF[min(attempts, len(BACK_OFF)) - 1]
-    row.update(state=state, **changes)
+    statements.update(Message, ours, *values, state=state, **changes)
 
 
 def _move(message: Message, before: str, after: str, **changes: Any) -> bool:
-    return bool(Message.objects.filter(pk=message.pk, state=before).update(state=after, **changes))
+    where = "id = %s AND state = %s"
+    return bool(statements.update(Message, where, message.pk, before, state=after, **changes))

@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.core.mail.backends.smtp import EmailBackend
 
-from experiment.campaigns.hosts import is_loopback
 from experiment.campaigns.status import NO_SERVER
+from experiment.hosts import is_loopback
 
 _STATUS = re.compile(r"[245]\.\d{1,3}\.\d{1,3}\b")
 _NO_SUCH_MAILBOX = re.compile(r"5\.1\.(1|2|3|6|10)|5\.2\.1")

@@ -33,6 +33,11 @@ def totals(campaign: Campaign) -> dict[str, int]:
     return {state: counts.get(state, 0) for state in TOTALS}
 
 
+def share_done(campaign: Campaign) -> float:
+    counts = totals(campaign)
+    return 1 - counts["pending"] / max(sum(counts.values()), 1)
+
+
 def delivered_by_condition(study: Study) -> dict[int, tuple[int, int]]:
     """(invited, delivered) by condition's id.
 
@@ -60,7 +65,7 @@ def mail_health(study: Study) -> dict[int, dict[str, Any]]:
 def health(campaign: Campaign) -> dict[str, Any]:
     """Its label, state, five totals, recipients, and `problem`: a sentence, or blank."""
     counts = totals(campaign)
-    state, problem = _condition(campaign, counts)
+    state, problem = _state_and_problem(campaign, counts)
     if not problem and counts["uncertain"]:
         problem = "Some messages may or may not have gone. Decide whether to send them again."
     summary = {"label": str(campaign), "state": state, "problem": problem}
@@ -70,8 +75,8 @@ def health(campaign: Campaign) -> dict[str, Any]:
 def is_overdue(campaign: Campaign) -> bool:
     """A queue that keeps moving, as under a rate limit, is slow and not overdue."""
     long_ago = timezone.now() - LONG_OVERDUE
-    excuses = (campaign.worked_at, campaign.confirmed_at, campaign.study.opened_at)
-    if any(moment and moment > long_ago for moment in excuses):
+    activity = (campaign.worked_at, campaign.confirmed_at, campaign.study.opened_at)
+    if any(moment and moment > long_ago for moment in activity):
         return False
     return campaign.messages.filter(state=State.PENDING, due_at__lt=long_ago).exists()
 
@@ -81,7 +86,7 @@ def is_held(campaign: Campaign) -> bool:
     return campaign.paused and campaign.trouble == RESTORED
 
 
-def _condition(campaign: Campaign, counts: dict[str, int]) -> tuple[str, str]:
+def _state_and_problem(campaign: Campaign, counts: dict[str, int]) -> tuple[str, str]:
     study, now = campaign.study, timezone.now()
     # A closed study's hold needs nobody's attention until it opens again.
     if campaign.paused and (study.may_send or not is_held(campaign)):
@@ -102,7 +107,7 @@ def _condition(campaign: Campaign, counts: dict[str, int]) -> tuple[str, str]:
         return "waiting", campaign.trouble
     pending = campaign.messages.filter(state=State.PENDING).order_by("due_at")
     due = pending.values_list("due_at", flat=True).first() or campaign.send_at or now
-    signs = (due, campaign.worked_at, campaign.confirmed_at, campaign.next_slot, study.opened_at)
-    if max(filter(None, signs)) < now - STALLED_AFTER:
+    activity = (due, campaign.worked_at, campaign.confirmed_at, campaign.next_slot, study.opened_at)
+    if max(filter(None, activity)) < now - STALLED_AFTER:
         return "waiting", "Sending has stopped. Send again, and check that a worker is running."
     return "retrying" if due > now else "sending", ""

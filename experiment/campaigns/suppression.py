@@ -59,10 +59,8 @@ def unsubscribe(person: Participant) -> None:
 
 
 def is_unsubscribed(person: Participant) -> bool:
-    key, lasting = (
-        person.hashes().get("email"),
-        Suppression.objects.exclude(reason__in=Suppression.LIFTABLE),
-    )
+    key = person.hashes().get("email")
+    lasting = Suppression.objects.exclude(reason__in=Suppression.LIFTABLE)
     return not key or lasting.filter(key=key).exists()
 
 

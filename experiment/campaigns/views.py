@@ -1,3 +1,5 @@
+"""The unsubscribe page, and the address to which providers report bounces."""
+
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST

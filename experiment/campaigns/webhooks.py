@@ -7,8 +7,8 @@ from django.core.exceptions import BadRequest, PermissionDenied
 from django.http import HttpRequest
 from django.utils.module_loading import import_string
 
-from experiment.addresses import spellings
 from experiment.campaigns import suppression
+from experiment.mail_addresses import spellings
 from experiment.studies.models import Suppression
 
 PROVIDERS = {

@@ -1,0 +1,1 @@
+"""Rate limits. `rates` lists them, `counting` enforces them, and `clients` says who is asking."""

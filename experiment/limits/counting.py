@@ -1,4 +1,4 @@
-"""Rate limits, kept in the database so that every process shares them."""
+"""Counting against a rate limit, in the database so that every process shares the count."""
 
 from dataclasses import dataclass
 from datetime import timedelta

@@ -1,0 +1,3 @@
+"""What ties the apps together: `settings`, `urls`, the `tagseed` program (`cli`), the server
+(`serving`), backups and the demo.
+"""

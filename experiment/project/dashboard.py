@@ -1,3 +1,5 @@
+"""What the admin's home page shows."""
+
 from typing import Any
 
 from django.http import HttpRequest
@@ -10,12 +12,10 @@ from experiment.workbench.pages import visible
 
 
 def add_overview(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
-    """What the admin's home page shows."""
+    under_way = visible(request, Job).filter(state__in=Job.UNFINISHED, due_at__lte=timezone.now())
     return context | {
         "title": "Home",
         "studies": visible(request, Study)[:6],
         "datasets": visible(request, Dataset)[:6],
-        "jobs": visible(request, Job).filter(state__in=Job.UNFINISHED, due_at__lte=timezone.now())[
-            :5
-        ],
+        "jobs": under_way[:5],
     }

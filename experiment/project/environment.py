@@ -14,7 +14,7 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
-from experiment.campaigns.hosts import is_loopback
+from experiment.hosts import is_loopback
 
 LOOPBACK_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465}

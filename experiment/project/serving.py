@@ -17,6 +17,7 @@ from experiment.storage import files
 from seeding.errors import InputError
 
 _PYTHON = [sys.executable, "-P"]  # -P: the current folder must not shadow our packages
+_APPLICATION = "experiment.project.tethered_wsgi:application"
 _WILDCARDS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -52,7 +53,7 @@ def serve(
     files.keep_tidy()
     connections.close_all()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    web = [*_PYTHON, "-m", "granian", "experiment.project.tethered:application", "--interface=wsgi"]
+    web = [*_PYTHON, "-m", "granian", "--interface=wsgi", _APPLICATION]
     web += [f"--host={host}", f"--port={port}", "--log-level=warning", "--respawn-failed-workers"]
     web += [f"--workers={processes}", "--blocking-threads=4", "--workers-kill-timeout=5"]
     web += [f"--working-dir={settings.TAGSEED_HOME}"]

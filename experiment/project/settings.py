@@ -52,16 +52,16 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
-    "experiment.project.policies.ContentPolicyMiddleware",
+    "experiment.project.middleware.static_files.StaticFilesMiddleware",
+    "experiment.project.middleware.content_policy.ContentPolicyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "experiment.project.upload_size.limit_uploads",
+    "experiment.project.middleware.upload_size.limit_uploads",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "experiment.storage.middleware.StorageErrorMiddleware",
+    "experiment.project.middleware.storage_errors.StorageErrorMiddleware",
 ]
 
 USAGE_FLUSH_SECONDS = 5

@@ -1,3 +1,5 @@
+"""The base of every admin class: Django's list, and pages of our own."""
+
 from typing import Any
 
 from django.contrib import messages

@@ -1,3 +1,5 @@
+"""Mail in the admin: a study's tab (`campaign`, `outbox`) and the server's page (`server`)."""
+
 from django.contrib import admin
 from django.http import HttpRequest
 from django.urls import URLPattern, path

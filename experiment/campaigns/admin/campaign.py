@@ -6,11 +6,11 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from experiment.campaigns import control, holding, letters, recipients, status, texts
+from experiment.campaigns import after_restore, control, letters, recipients, status, texts
 from experiment.campaigns.admin.forms import TestForm, TextForm, TimingForm
 from experiment.campaigns.models import Campaign
+from experiment.campaigns.sending import settle_abandoned
 from experiment.campaigns.smtp import current_obstacle
-from experiment.campaigns.turns import settle_abandoned
 from experiment.studies.models import Study
 from experiment.workbench.pages import (
     page_url,
@@ -30,15 +30,15 @@ def numbered(study: Study, number: int) -> Campaign:
     raise Http404
 
 
-def whole_number(text: str) -> int:
-    """-1, which numbers nothing, if it is not one."""
+def number_in(text: str) -> int:
+    """-1, which matches no row, if the text is not a number."""
     return int(text) if text.isdecimal() and len(text) < 10 else -1
 
 
 def overview(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
         try:
-            _act(request, study, whole_number(request.POST.get("campaign", "")))
+            _act(request, study, number_in(request.POST.get("campaign", "")))
         except InputError as error:
             messages.error(request, str(error))
         return redirect(page_url(study, "mail"))
@@ -70,7 +70,7 @@ def _act(request: HttpRequest, study: Study, number: int) -> None:
     elif "resume" in request.POST:
         control.resume(campaign, request.user)
     elif "doubt" in request.POST:
-        holding.doubt_the_rest(campaign)
+        after_restore.doubt_the_rest(campaign)
     elif "confirm" in request.POST:
         control.confirm_overdue(campaign, request.user)
 
@@ -131,7 +131,7 @@ def _preview(request: HttpRequest, campaign: Campaign) -> dict[str, Any]:
         if "@" in wanted and sees_addresses(request):
             people = people.filter(email=wanted.lower())
         else:
-            people = people.filter(number=whole_number(wanted.lstrip("Pp")))
+            people = people.filter(number=number_in(wanted.lstrip("Pp")))
     person = people.first()
     if person and sees_addresses(request):
         letter, to = letters.letter_to(campaign, person), person.email

@@ -6,7 +6,7 @@ from django import forms
 
 from experiment.campaigns import texts
 from experiment.campaigns.models import Campaign
-from experiment.workbench.times import WallClockField, moment_of, wall_clock
+from experiment.workbench.wall_clock import WallClockField, moment_of, wall_clock
 from seeding.errors import InputError
 
 

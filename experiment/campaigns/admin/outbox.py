@@ -6,9 +6,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from experiment.campaigns import control, status
-from experiment.campaigns.admin.campaign import numbered, whole_number
+from experiment.campaigns.admin.campaign import number_in, numbered
 from experiment.campaigns.models import Message
-from experiment.campaigns.turns import settle_abandoned
+from experiment.campaigns.sending import settle_abandoned
 from experiment.studies.models import Study
 from experiment.workbench.pages import render_page
 
@@ -26,7 +26,7 @@ def outbox(request: HttpRequest, study: Study, number: int) -> HttpResponse:
     if request.method == "POST":
         again = "again" in request.POST
         which = request.POST.get("again" if again else "count", "")
-        chosen = listed if which == "all" else listed.filter(pk=whole_number(which))
+        chosen = listed if which == "all" else listed.filter(pk=number_in(which))
         decide = control.send_again if again else control.count_as_sent
         count = decide(campaign, chosen, request.user)
         messages.success(request, f"{'Queued again' if again else 'Counted as sent'}: {count:,}.")

@@ -14,12 +14,12 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
-from experiment.addresses import wire_address
 from experiment.community.membership.members import member_with
 from experiment.community.models import Member, SignInLink, Site
 from experiment.jobs import queue
 from experiment.limits import rates
 from experiment.limits.counting import spend_all
+from experiment.mail_addresses import wire_address
 from seeding.errors import InputError
 from seeding.phrases import one_line
 from seeding.progress import Progress, silent

@@ -91,14 +91,7 @@ class Backup:
 
 
 def checksum(file: Any) -> str:
-    digest = hashlib.sha256()
-    for chunk in chunks_of(file):
-        digest.update(chunk)
-    return digest.hexdigest()
-
-
-def chunks_of(file: Any) -> Iterator[bytes]:
-    return iter(lambda: file.read(1 << 20), b"")
+    return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextmanager

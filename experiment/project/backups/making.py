@@ -67,6 +67,8 @@ def _applied() -> database.Migrations:
 
 
 class _Copies:
+    """The stored files that the backup has so far."""
+
     def __init__(self, writer: archive.Writer) -> None:
         self.writer = writer
         self.entries: dict[tuple[str, datetime | None], str] = {}
@@ -89,7 +91,7 @@ class _Copies:
             # A zip's entry cannot be replaced, so each pass has a folder.
             self.entries[name, saved] = entry = f"files/{self.passes}/{name}"
             with file:
-                self.writer.add(entry, archive.chunks_of(file))
+                self.writer.add(entry, file.chunks())
         return {name: self.entries.get((name, saved)) for name, saved in listed.items()}
 
 

@@ -13,7 +13,7 @@ from django.core.files import File
 from django.core.management.sql import emit_post_migrate_signal
 from django.db import DataError, IntegrityError, connection
 
-from experiment.campaigns.holding import hold_mail
+from experiment.campaigns.after_restore import hold_mail
 from experiment.locks import lock
 from experiment.project.backups import archive, database, rows
 from experiment.storage import files, scratch, secret_key
@@ -89,6 +89,7 @@ def _differs(backup: archive.Backup, name: str) -> bool:
 
 
 def _require_unused(at_risk: set[str]) -> None:
+    """`at_risk` are the stored files that restoring would change or delete."""
     remedy = "Restore to an empty one, or back it up and add --overwrite to replace all of it."
     tables = [table for table in database.our_tables() if not table.startswith(_INCIDENTAL)]
     if any(map(database.has_rows, tables)):
@@ -105,18 +106,16 @@ def _load(
     done, total = 0, sum(saved["rows"] for saved in backup.tables.values())
     where = ""
     try:
-        for table in models:
-            database.empty(table)  # of any rows that migrations made
-        for table, saved in backup.tables.items():
-            progress(done / max(total, 1), "Restoring rows")
-            done, where = done + saved["rows"], f" of {table}"
-            with backup.file.open(saved["entry"]) as entry:
-                lines = BufferedReader(entry, 1 << 20)  # type: ignore[type-var]
-                rows.load(models[table], saved["columns"], lines, mended)
-            database.continue_ids(models[table], max(saved["last_id"], given[table]))
-        where = ""
-        database.analyse(models)
-        connection.check_constraints()
+        with database.bulk_loading(models):
+            for table, saved in backup.tables.items():
+                progress(done / max(total, 1), "Restoring rows")
+                done, where = done + saved["rows"], f" of {table}"
+                database.empty(table)  # of any rows that migrations made
+                with backup.file.open(saved["entry"]) as entry:
+                    lines = BufferedReader(entry, 1 << 20)  # type: ignore[type-var]
+                    rows.load(models[table], saved["columns"], lines, mended)
+                database.continue_ids(models[table], max(saved["last_id"], given[table]))
+            where = ""
     except (DataError, IntegrityError) as error:
         reason = str(error).partition("\n")[0]  # the rest quotes the row
         raise InputError(
@@ -127,6 +126,8 @@ def _load(
 
 
 class _Undoable:
+    """Saves to the storage, and keeps aside whatever that replaces."""
+
     def __init__(self, aside: Path) -> None:
         self.aside = aside
         self.originals: dict[str, Path | None] = {}

@@ -11,7 +11,7 @@ from experiment.studies import prolific
 from experiment.studies.models import Study
 from experiment.studies.schedule import schedule
 from experiment.workbench.pages import page_url, problems_on, render_page, submitted
-from experiment.workbench.times import WallClockField, moment_of, wall_clock
+from experiment.workbench.wall_clock import WallClockField, moment_of, wall_clock
 
 
 class ScheduleForm(forms.Form):

@@ -9,11 +9,11 @@ from django.db import OperationalError, connection
 from django.test import Client
 from django.utils import timezone
 
-from experiment.addresses import spellings, wire_address
 from experiment.campaigns import letters, sending, status, suppression
 from experiment.campaigns.models import Campaign, Message
 from experiment.campaigns.smtp import Courier, Outcome, judge
 from experiment.campaigns.texts import Letter
+from experiment.mail_addresses import spellings, wire_address
 from experiment.studies.models import Suppression
 from experiment.workbench.pages import page_url
 

@@ -3,9 +3,9 @@ from email import message_from_bytes, policy
 import pytest
 from bs4 import BeautifulSoup
 
-from experiment.addresses import wire_address
 from experiment.campaigns import texts
 from experiment.campaigns.letters import encode
+from experiment.mail_addresses import wire_address
 from seeding.errors import InputError
 
 LINK = "https://study.example.org/s/abc"

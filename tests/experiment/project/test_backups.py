@@ -3,6 +3,7 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
+from hashlib import sha256
 from zipfile import ZipFile
 
 import psycopg
@@ -18,7 +19,7 @@ from django.utils import timezone
 
 from experiment.api.models import Key
 from experiment.campaigns import control, recipients, sending, status
-from experiment.campaigns.holding import hold_mail
+from experiment.campaigns.after_restore import hold_mail
 from experiment.campaigns.models import Message
 from experiment.jobs.models import Job
 from experiment.project.backups import archive, database, restoring
@@ -56,6 +57,9 @@ def everything():
         model._meta.label: list(model._base_manager.order_by("pk").values())
         for model in apps.get_models(include_auto_created=True)
     }
+    with connection.cursor() as cursor:
+        rules = connection.introspection.get_constraints(cursor, Message._meta.db_table)
+    tables["indexes and keys"] = sorted(map(repr, rules.values()))
     return tables | {name: storage.read(name) for name in stored_names()}
 
 
@@ -67,6 +71,10 @@ def entries(path):
     with ZipFile(path) as file:
         found = {name: file.read(name) for name in file.namelist()}
     return json.loads(found.pop(archive.MANIFEST)), found
+
+
+def rows_in(entry):
+    return [row for line in entry.splitlines() for row in json.loads(line)]
 
 
 def rewrite(path, manifest, found):
@@ -121,6 +129,18 @@ def test_a_failure_at_the_last_moment_leaves_what_was_there(path, monkeypatch):
 
     monkeypatch.setattr(restoring._Undoable, "save", fill_up)
     with pytest.raises(InputError, match="No space left"):
+        restore(path, overwrite=True)
+    assert everything() == before
+
+
+def test_a_row_that_points_at_nothing_is_refused(study, path):
+    back_up(path)
+    (manifest, found), before = entries(path), everything()
+    entry = "tables/studies_wave.jsonl"
+    manifest["checksums"][entry] = sha256().hexdigest()
+    rewrite(path, manifest, found | {entry: b""})
+
+    with pytest.raises(InputError, match=r"refuses a row.*studies_participant"):
         restore(path, overwrite=True)
     assert everything() == before
 
@@ -217,7 +237,7 @@ def test_writers_carry_on_and_the_backup_is_of_one_moment(path, monkeypatch):
     back_up(path, progress)
 
     manifest, found = entries(path)
-    titles = [json.loads(line)[1] for line in found["tables/jobs_job.jsonl"].splitlines()]
+    titles = [row[1] for row in rows_in(found["tables/jobs_job.jsonl"])]
     assert (titles, Job.objects.count()) == (["early", "new photo"], 3)
     assert [name for name in manifest["files"] if "photos/3/" in name] == ["photos/3/new.jpg"]
 
@@ -310,11 +330,11 @@ def test_it_restores_on_the_other_database(study, path, tmp_path, monkeypatch):
                 json.dumps(
                     {
                         column: json.loads(value) if value and column in nested else value
-                        for column, value in zip(saved["columns"], json.loads(line), strict=True)
+                        for column, value in zip(saved["columns"], row, strict=True)
                     },
                     sort_keys=True,
                 ).replace(r"a\u0000b", r"a\ufffdb")
-                for line in found[saved["entry"]].splitlines()
+                for row in rows_in(found[saved["entry"]])
             )
         assert manifest["tables"]["jobs_job"]["last_id"] == deleted
         return tables, {name: found[entry] for name, entry in manifest["files"].items()}

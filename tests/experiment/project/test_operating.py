@@ -1,3 +1,4 @@
+import gzip
 import logging
 import os
 import subprocess
@@ -126,3 +127,16 @@ def test_behind_tls_the_checks_pass_and_every_output_is_redacted(tmp_path):
     assert answers == ["200 None", f"301 {url}/", f"301 {url}/", "200 None", "200 None"]
     assert done.stderr.count("[hidden]") == 5
     assert "lab.org" not in done.stderr
+
+
+def test_static_text_is_compressed_for_browsers_that_take_it(client, db):
+    url, browser = "/static/participant.css", {"accept-encoding": "gzip, deflate, br"}
+    plain, packed = client.get(url).getvalue(), client.get(url, headers=browser)
+    assert gzip.decompress(packed.content) == plain
+    assert (packed["Content-Encoding"], packed["Vary"]) == ("gzip", "Accept-Encoding")
+    assert int(packed["Content-Length"]) == len(packed.content) < len(plain)
+    assert packed["Content-Type"].startswith("text/css")
+    assert client.get(url, headers=browser | {"if-none-match": packed["ETag"]}).status_code == 304
+    assert client.get(url, headers=browser | {"range": "bytes=0-9"}).getvalue() == plain[:10]
+    assert client.get(url, headers={"accept-encoding": "gzip;q=0"}).getvalue() == plain
+    assert client.head(url, headers=browser).status_code == 200

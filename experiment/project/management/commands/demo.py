@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 
-from experiment.campaigns.hosts import is_loopback
 from experiment.console import ConsoleCommand
+from experiment.hosts import is_loopback
 from experiment.project import demo_access, serving
 
 

@@ -1,3 +1,5 @@
+"""Telling this machine's own names and addresses from others."""
+
 from ipaddress import ip_address
 
 

@@ -1,3 +1,5 @@
+"""Answering 503 when the bucket or the disk fails."""
+
 import logging
 
 from django.http import HttpRequest, HttpResponse

@@ -1,4 +1,4 @@
-"""After a restore: the rows cannot know what was sent once the backup had been made."""
+"""Holding mail after a restore, as the rows cannot know what was sent since the backup."""
 
 from django.db import transaction
 from django.db.models import QuerySet

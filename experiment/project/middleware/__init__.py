@@ -1,0 +1,1 @@
+"""What every request passes through besides Django's own; `settings.MIDDLEWARE` has the order."""
