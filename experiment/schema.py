@@ -1,6 +1,5 @@
 """Creating the database's tables, or upgrading them to this release's."""
 
-from django.apps import apps
 from django.core.management import call_command
 from django.core.management.sql import emit_post_migrate_signal
 from django.db import connection
@@ -12,11 +11,11 @@ def bring_up_to_date() -> None:
     executor = MigrationExecutor(connection)
     plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
     if not executor.loader.applied_migrations:
-        # Straight from the models, in one transaction. Replaying the migrations gives the same
-        # tables, but rebuilds every model at every step, which is most of a first command's time.
+        # The tables as the last migrations leave them, in one transaction. Replaying the steps
+        # would rebuild every model at each, which is most of a first command's time.
         executor.recorder.ensure_schema()
         with connection.schema_editor() as editor:
-            for model in apps.get_models():
+            for model in executor.loader.project_state().apps.get_models():
                 editor.create_model(model)
             for migration, _ in plan:
                 executor.record_migration(migration)

@@ -14,14 +14,14 @@ COLUMNS = {
 
 
 def described():
-    look, found = connection.introspection, {}
+    found = set()
     with connection.cursor() as cursor:
         for table in database.our_tables():
             columns = fetch(COLUMNS[connection.vendor], table)
-            rules = look.get_constraints(cursor, table).values()
-            found[table] = sorted(map(repr, columns)), sorted(map(repr, rules))
+            rules = connection.introspection.get_constraints(cursor, table).values()
+            found |= {(table, repr(one)) for one in (*columns, *rules)}
     permissions = set(Permission.objects.values_list("content_type__app_label", "codename"))
-    return found, permissions, set(MigrationRecorder(connection).applied_migrations())
+    return found | permissions | set(MigrationRecorder(connection).applied_migrations())
 
 
 def test_a_new_database_is_what_the_migrations_make(transactional_db):
