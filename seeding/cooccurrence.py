@@ -57,7 +57,7 @@ class Promotion:
 
     def scaled_to(self, items: int) -> "Promotion":
         """Each peak stays at the share of the items that it had among the paper's photos, though
-        not below 1. Of the rules in benchmarks/promotion.py, this did best."""
+        not below 1. Of the rules in benchmarks/accuracy/promotion.py, this did best."""
         shift = float(np.log(max(items, 1) / PAPERS_ITEMS))
         peaks = (peak and max(peak + shift, 1) for peak in (self.stability, self.descriptiveness))
         return Promotion(next(peaks), next(peaks), self.rank)

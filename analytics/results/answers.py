@@ -14,7 +14,6 @@ from django.db.models.functions import Cast
 
 from experiment.studies.models import Condition, Task
 
-
 _PAGES_AT_ONCE = 200  # few, so that their lists are gone before the garbage collector looks
 
 

@@ -13,7 +13,7 @@ from seeding.relevance.trust import trust_from_judgements, trust_in_claims
 from seeding.vectors import Floats
 
 # Log-odds per unit of each signal, with a text encoder and without, fitted to the real genome's
-# scores for 177 movies. `python -m benchmarks.relevance DATA_FOLDER --refit` derives them again.
+# scores for 177 movies. `python -m benchmarks.accuracy.relevance DATA_FOLDER --refit` refits.
 WEIGHTS = {
     "constant": (-5.96, -6.39),
     "vagueness": (2.12, 2.0),

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from benchmarks.statistics import error_rates
+from benchmarks.accuracy.statistics import error_rates
 from seeding.analysis import inference
 from seeding.candidates import Candidates
 from seeding.information import Additions

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.relevance import read_survey
+from benchmarks.accuracy.relevance import read_survey
 from seeding.readers.dataset import read_dataset
 from seeding.relevance.accuracy import auc, calibration, estimated_scores, measure_accuracy
 from seeding.relevance.encoder import open_encoder

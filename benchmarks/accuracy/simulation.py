@@ -1,10 +1,9 @@
-"""Simulated gains, and their speed: `python -m benchmarks.simulation DATA...`."""
+"""Simulated gains: `python -m benchmarks.accuracy.simulation DATA...`."""
 
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.measuring import show, timed
 from seeding.strategies import STRATEGY_LABELS
 from tests.installation import Installation
 
@@ -16,11 +15,7 @@ def measure(tagseed: Installation, source: Path) -> None:
     for arm in tagseed.json("simulate", name, *every, "--runs=20")["conditions"].values():
         low, high = arm["gain_interval"]
         detail = f"{low:+.4f} to {high:+.4f}, {arm['new_pairs']:.0f} new pairs"
-        show(f"{name}, {arm['label']} ({detail})", f"{arm['gain']:+.4f} bits")
-    with timed("command: simulate, 100 studies of the five arms"):
-        tagseed.json("simulate", name, "--runs=100")
-    with timed("command: plan"):
-        tagseed.json("plan", name)
+        print(f"{name}, {arm['label']}: {arm['gain']:+.4f} bits ({detail})")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Rules for scaling the promotion constants, by nDCG@10 on posts held out of the training posts.
 
-python -m benchmarks.promotion FOLDER...
+python -m benchmarks.accuracy.promotion FOLDER...
 """
 
 import sys

@@ -1,4 +1,4 @@
-"""Error rates of the report's statistics: `python -m benchmarks.statistics DATA_SET [RUNS]`.
+"""Error rates of the report: `python -m benchmarks.accuracy.statistics DATA_SET [RUNS]`.
 
 Simulated arms on the same tags differ only by chance, so 5% of tests should find a difference,
 and 95% of intervals should hold the mean gain of all the runs. The textbook methods, which take

@@ -1,6 +1,6 @@
-"""Precision and speed of the proposals to weed and merge.
+"""Precision of the proposals to weed and merge.
 
-python -m benchmarks.proposals DATA_FOLDER WORDNET_FOLDER [--unlabelled]
+python -m benchmarks.accuracy.proposals DATA_FOLDER WORDNET_FOLDER [--unlabelled]
 
 The labels are a model's. They are kept by a hash of the proposal, as the data may not be copied.
 """
@@ -9,15 +9,12 @@ import argparse
 import hashlib
 import json
 import os
-import resource
 import tempfile
-import time
 from collections import defaultdict
 from pathlib import Path
 
 from scipy.stats import binomtest
 
-from benchmarks.measuring import show
 from seeding.corpus import Corpus
 from seeding.gardening.finding import propose
 from seeding.gardening.proposals import Kind, Proposal
@@ -47,22 +44,19 @@ def main() -> None:
         encoder = open_encoder(source, arguments.cache or Path(cache))
         for name in HELD_OUT:
             corpus = read_dataset(arguments.data / name).corpus
-            for run in ("first run", "tags already encoded"):
-                start = time.process_time()
-                proposals = propose(corpus, lexicon, encoder)
-                show(f"{name}, {run}", f"{time.process_time() - start:.1f} CPU s")
+            proposals = propose(corpus, lexicon, encoder)
+            print(name)
             for kind in Kind:
                 found = {digest(name, one): one for one in proposals if one.kind == kind}
                 # The lowest hashes are a random sample that other proposals barely disturb.
                 sample = sorted(found)[:SAMPLE]
                 pooled[kind] += (verdicts := [labels.get(key) for key in sample])
-                show(f"  {kind}, of {len(found):,}", precision(verdicts))
+                print(f"  {kind}, of {len(found):,}:", precision(verdicts))
                 for key in sample:
                     if arguments.unlabelled and key not in labels:
                         print(f"    {key} {described(found[key], corpus)}")
     for kind, verdicts in pooled.items():
-        show(f"all samples, {kind}", precision(verdicts))
-    show("peak memory", f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.2f} GB")
+        print(f"all samples, {kind}:", precision(verdicts))
 
 
 def digest(name: str, proposal: Proposal) -> str:

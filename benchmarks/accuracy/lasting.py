@@ -1,6 +1,6 @@
 """How often each test of the lasting effect reports one, in simulated communities.
 
-Usage: python -m benchmarks.lasting [COMMUNITIES [FIRST_SEED]]
+Usage: python -m benchmarks.accuracy.lasting [COMMUNITIES [FIRST_SEED]]
 """
 
 import sys

@@ -1,23 +1,20 @@
-"""Accuracy, calibration and speed of estimated relevance.
+"""Accuracy and calibration of estimated relevance.
 
-python -m benchmarks.relevance DATA_FOLDER [--test | --refit | --large]
+python -m benchmarks.accuracy.relevance DATA_FOLDER [--test | --refit]
 """
 
 import argparse
 import os
-import resource
 import tempfile
-import time
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from seeding.candidates import Candidates, used_enough
-from seeding.corpus import Corpus, describe_items
-from seeding.folksonomy import build_folksonomy, positions
+from seeding.corpus import Corpus
+from seeding.folksonomy import positions
 from seeding.judgements import FITS
 from seeding.protocol import Protocol
 from seeding.readers.dataset import read_dataset
@@ -37,17 +34,11 @@ def main() -> None:
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--test", action="store_true", help="score the test part; never tune on it")
     mode.add_argument("--refit", action="store_true", help="derive the model's weights again")
-    mode.add_argument("--large", action="store_true", help="time generated data as big as ml-32m")
     arguments = parser.parse_args()
-    # An empty cache, so that the first estimate's time includes encoding.
     with tempfile.TemporaryDirectory() as cache:
         source = os.environ.get("TAGSEED_ENCODER") or "Xenova/all-MiniLM-L6-v2"
         encoder = open_encoder(source, Path(cache))
-        if arguments.large:
-            report_estimate("generated", generate_large(), encoder)
-            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-            print(f"peak memory {peak / 2**20:.1f} GB")
-        elif arguments.refit:
+        if arguments.refit:
             for one in (encoder, None):
                 refit(arguments.data, one)
         else:
@@ -91,13 +82,11 @@ def read_genome_scores(data: Path) -> pd.DataFrame:
 
 def report_estimate(name: str, corpus: Corpus, encoder: Encoder | None) -> None:
     tags = np.flatnonzero(used_enough(corpus.folksonomy, Protocol(), estimated=True))
-    start, working = time.perf_counter(), time.process_time()
     genome = estimate_genome(corpus, tags, encoder=encoder)
-    seconds, working = time.perf_counter() - start, time.process_time() - working
     offerable = np.diff(Candidates(corpus, genome, Protocol()).offerable.indptr)
     folksonomy = corpus.folksonomy
     print(f"\n== {name}: {len(folksonomy):,} applications, {len(folksonomy.tags):,} tags")
-    print(f"{len(tags):,} tags x {len(genome.items):,} items: {seconds:.1f} s, {working:.1f} CPU s")
+    print(f"{len(tags):,} tags x {len(genome.items):,} items")
     print(f"{genome.scores.nnz:,} scores stored")
     print(f"tags with 6 offerable items: {sum(offerable >= 6)}; with 25: {sum(offerable >= 25)}")
 
@@ -144,43 +133,6 @@ def refit(data: Path, encoder: Encoder | None) -> None:
     print(f"{len(real):,} pairs of {len(tags)} tags and {len(set(items))} movies")
     for name, weight in fit_weights(signals, real["relevance"].to_numpy(), importance).items():
         print(f"{name:10} {weight:6.2f}   in use {WEIGHTS[name][encoder is None]:6.2f}")
-
-
-def generate_large() -> Corpus:
-    """Long-tailed data of ml-32m's size, in which half of the applications follow a topic."""
-    rng = np.random.default_rng(0)
-    applications, items, tags, members, topics = 2_020_000, 87_585, 190_000, 16_000, 200
-
-    def long_tail(size: int, offset: int, slope: float, draws: int) -> NDArray[np.int64]:
-        chances = (np.arange(size) + offset) ** -slope
-        return rng.choice(size, draws, p=chances / chances.sum())
-
-    def phrases(count: int) -> NDArray[np.object_]:
-        words = long_tail(60_000, 3, 1.0, 3 * count).reshape(count, 3)
-        lengths = rng.integers(1, 4, count)
-        texts = (" ".join(f"w{w}" for w in row[:n]) for row, n in zip(words, lengths, strict=True))
-        return np.array(list(texts), object)
-
-    item = long_tail(items, 100, 1.2, applications)
-    tag = long_tail(tags, 50, 1.2, applications)
-    tag = np.where(rng.random(applications) < 0.5, tag - tag % topics + item % topics, tag)
-    log = pd.DataFrame(
-        {
-            "member": long_tail(members, 2, 1.1, applications),
-            "item": item,
-            "tag": pd.unique(phrases(2 * tags))[tag],
-        }
-    )
-    details = pd.DataFrame(
-        {
-            "title": phrases(items),
-            "year": rng.integers(1920, 2024, items).astype(str),
-            "genres": [[f"g{i % 20}", f"g{20 + i % 7}"] for i in range(items)],
-        },
-        index=np.arange(items).astype(str),
-    )
-    folksonomy, _ = build_folksonomy(log, details.index)
-    return Corpus(folksonomy, describe_items(folksonomy, details))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""How right the results are, on real or simulated data. Run each module on its own."""

@@ -1,0 +1,1 @@
+"""A module for each feature, whose `run(bench)` times it through each of its interfaces."""
