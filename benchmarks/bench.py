@@ -129,7 +129,7 @@ class Bench(ExitStack):
         self, name: str, url: str, but: tuple[str, ...] = (), **targets: Targets
     ) -> None:
         """The tab at `url` and all that it leads to, but for addresses that end as given."""
-        labels, seen = {url: "Overview"}, set()
+        labels, seen = {self.tagseed.url + url: "Overview"}, set()
         while url := next((one for one in labels if one not in seen), ""):
             seen.add(url)
             if not url.endswith(but):

@@ -61,7 +61,7 @@ def uploaded(bench: Bench) -> int:
     with bench.served("admin", f"upload and preview {size.events:,} events"):
         admin.open(f"{usage}add/").press("Preview", {"usage": [events]})
     with bench.served("admin job", "import them"):
-        admin.press("Import").ready()
+        admin.press("Add the log").ready()
     with bench.served("admin job", "freeze"):
         admin.open(usage).press("Freeze now").ready()
     return dataset
