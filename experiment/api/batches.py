@@ -15,6 +15,7 @@ from experiment.catalogue.models import Dataset
 from experiment.community import activity, tag_rules, tagging
 from experiment.community.imported import import_of
 from experiment.community.models import Application, Field
+from experiment.community.triples import Triple
 from seeding.errors import InputError
 from seeding.folksonomy import tag_key
 
@@ -102,7 +103,7 @@ def remove_applications(dataset: int, sent: schemas.Removals) -> schemas.Receipt
     return _once(dataset, "removals", sent, len(sent.applications), write)
 
 
-def _triples(applications: Sequence[schemas.Removal]) -> list[tag_rules.Triple]:
+def _triples(applications: Sequence[schemas.Removal]) -> list[Triple]:
     return sorted({(one.member, one.item, tag_key(one.tag)) for one in applications})
 
 

@@ -1,6 +1,7 @@
 """The site's addresses, which must carry any id and any tag."""
 
-from urllib.parse import quote, unquote, urlencode
+from functools import lru_cache
+from urllib.parse import quote, quote_plus, unquote
 
 from django.conf import settings
 from django.urls import reverse
@@ -29,8 +30,12 @@ class ItemId:
 
 def tag_url(site: Site, tag: str, via: str = "") -> str:
     """With `via`, opening it counts as a click."""
-    query = {"tag": tag, "via": via} if via else {"tag": tag}
-    return f"{reverse('site_tag', args=[site.slug])}?{urlencode(query)}"
+    return f"{_tag_page(site.slug)}?tag={quote_plus(tag)}" + (f"&via={via}" if via else "")
+
+
+@lru_cache  # a page links to dozens of tags, and `reverse` is slow
+def _tag_page(slug: str) -> str:
+    return reverse("site_tag", args=[slug])
 
 
 def home_url(site: Site) -> str:

@@ -6,10 +6,15 @@ from dataclasses import dataclass
 from math import log
 
 from experiment.community.browsing import Shelf, ShownTag
-from experiment.community.models import Site, TrialTag
+from experiment.community.models import Site, TrialTag, Vote
 from experiment.community.trials.placing import cloud_places
+from experiment.statements import fetch
 
 SIZES = 5  # in the stylesheet
+_VOTES = f"""
+    SELECT member, key, value FROM {Vote._meta.db_table} WHERE dataset_id = %s AND item = %s
+    ORDER BY time, id
+"""
 
 
 @dataclass
@@ -42,10 +47,9 @@ def sized(tags: list[ShownTag]) -> list[CloudTag]:
 
 
 def with_thumbs(shelf: Shelf, item: str, member: str, tags: list[ShownTag]) -> list[CloudTag]:
-    votes = shelf.votes.filter(item=item).order_by("time", "pk")
+    rows, kept = fetch(_VOTES, shelf.dataset_id, item), shelf.rulings.kept
     # Of someone's thumbs on tags since merged, the latest stands.
-    rows = votes.values_list("member", "key", "value")
-    latest = {(voter, shelf.rulings.kept(key)): value for voter, key, value in rows}
+    latest = {(who, kept(key)): value for who, key, value in rows if who not in shelf.blocked}
     thumbs = Counter((key, value) for (_, key), value in latest.items())
     own = {key: value for (voter, key), value in latest.items() if member and voter == member}
     cloud = sized(tags)

@@ -85,7 +85,7 @@ def import_upload(
     from seeding.readers.tables.headers import Header
     from seeding.readers.tables.intake import Intake
 
-    found = freezing.Dataset.of_job(dataset)
+    found = Dataset.of_job(dataset)
     staged = staging.waiting(uploader, purpose(found)).get(upload)
     if not (staged and (path := staged.path("usage"))):
         raise InputError(f"{staging.GONE} Upload the file again.")

@@ -1,12 +1,14 @@
 """The import, arranged for pages. It never changes, so each process reads it once."""
 
-import unicodedata
+from bisect import bisect_left, bisect_right
 from functools import lru_cache
 from threading import Lock
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from experiment.catalogue.models import Dataset, Item, Snapshot
 from experiment.community.rulings import Rulings
+from experiment.community.text_search import Texts, unaccented
+from experiment.statements import fetch
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -14,22 +16,17 @@ if TYPE_CHECKING:
     from seeding.folksonomy import Folksonomy
 
 _reading = Lock()
-# Only these combining marks: in scripts such as Devanagari and kana, a mark makes another letter.
-_ACCENTS = dict.fromkeys(range(0x300, 0x370), "") | {
-    ord(letter): plain for letter, plain in zip("øłđ\u0131", "oldi", strict=True)
-}
-
-
-def unaccented(text: str) -> str:
-    """Lower-case text in the form that searches match."""
-    if text.isascii():
-        return text
-    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).translate(_ACCENTS))
+_IMPORTED = f"""
+    SELECT digest FROM {Snapshot._meta.db_table} WHERE dataset_id = %s AND kind = %s
+    ORDER BY id LIMIT 1
+"""
 
 
 class Imported:
+    """Who applied what in the import, looked up by tag, by item or by post."""
+
     def __init__(self, folksonomy: "Folksonomy") -> None:
-        self._folksonomy = folksonomy
+        self.folksonomy = folksonomy
         self._followed: tuple[Rulings, Imported] | None = None
         keys, ids = folksonomy.keys, folksonomy.items
         self._tags = {key: place for place, key in enumerate(keys)}
@@ -37,16 +34,17 @@ class Imported:
         self._members = {member: place for place, member in enumerate(folksonomy.members)}
         self._by_tag = folksonomy.pair_counts
         self._by_item = self._by_tag.T.tocsr()
-        self._rows = folksonomy.item.argsort(kind="stable")
-        self._starts = [0, *folksonomy.item_applications.cumsum().tolist()]
+        posts = self._post(folksonomy.member, folksonomy.item.astype("int64"))
+        order = posts.argsort()
+        self._posts, self._post_tags = memoryview(posts[order]), memoryview(folksonomy.tag[order])
 
         self.spellings = dict(zip(keys, folksonomy.tags, strict=True))
         counts = zip(keys, folksonomy.tag_applications.tolist(), strict=True)
         # By key, the most applied first.
         self.applications: dict[str, int] = dict(sorted(counts, key=lambda pair: -pair[1]))
-        self.searchable = [(unaccented(key), key, n) for key, n in self.applications.items()]
+        self.plain_keys = Texts({key: unaccented(key) for key in self.applications})
         self.accented: dict[str, list[str]] = {}
-        for plain, key, _ in self.searchable:
+        for key, plain in self.plain_keys.items():
             if plain != key:
                 self.accented.setdefault(plain, []).append(key)
 
@@ -58,7 +56,7 @@ class Imported:
             if not self._followed or self._followed[0] is not rulings:
                 from seeding.gardening.changes import gardened_folksonomy
 
-                after = gardened_folksonomy(self._folksonomy, rulings.changes)
+                after = gardened_folksonomy(self.folksonomy, rulings.changes)
                 self._followed = rulings, Imported(after)
             return self._followed[1]
 
@@ -70,24 +68,27 @@ class Imported:
         return member in self._members
 
     def tags_on(self, item: str) -> dict[str, int]:
-        return _row(self._by_item, self._items.get(item), self._folksonomy.keys)
+        return _row(self._by_item, self._items.get(item), self.folksonomy.keys)
 
     def items_with(self, key: str) -> dict[str, int]:
-        return _row(self._by_tag, self._tags.get(key), self._folksonomy.items)
+        return _row(self._by_tag, self._tags.get(key), self.folksonomy.items)
 
     def applied_by(self, member: str, item: str) -> set[str]:
         """The keys of this member's tags on this item."""
         if member not in self._members or item not in self._items:
             return set()
-        place, folksonomy = self._items[item], self._folksonomy
-        rows = self._rows[self._starts[place] : self._starts[place + 1]]
-        theirs = rows[folksonomy.member[rows] == self._members[member]]
-        return {folksonomy.keys[tag] for tag in folksonomy.tag[theirs]}
+        post = self._post(self._members[member], self._items[item])
+        rows = slice(bisect_left(self._posts, post), bisect_right(self._posts, post))
+        return {self.folksonomy.keys[tag] for tag in self._post_tags[rows]}
+
+    def _post(self, member: Any, item: Any) -> Any:
+        """One number for a member and an item, or for arrays of them. No member is -1."""
+        return item * (len(self._members) + 1) + member
 
 
 def import_of(dataset_id: int) -> Imported:
     """Never a later snapshot: those hold live rows too, which pages would count twice."""
-    digest = Dataset(pk=dataset_id).imported_corpus().digest
+    ((digest,),) = fetch(_IMPORTED, dataset_id, Snapshot.Kind.CORPUS.value)
     with _reading:
         return _read(digest)
 
@@ -99,7 +100,7 @@ def _read(digest: str) -> Imported:
     return Imported(store.open_corpus(Snapshot(digest=digest)).folksonomy)
 
 
-def titles_of(dataset: Dataset, without: frozenset[str] = frozenset()) -> dict[str, str]:
+def titles_of(dataset: Dataset, without: frozenset[str]) -> Texts:
     """By id, the most popular first, in the form that searches match."""
     with _reading:
         changes = map(dataset.summary.get, ("frozen_at", "photos_at"))
@@ -107,20 +108,17 @@ def titles_of(dataset: Dataset, without: frozenset[str] = frozenset()) -> dict[s
 
 
 @lru_cache(maxsize=8)
-def _titles(dataset_id: int, without: frozenset[str], *version: object) -> dict[str, str]:
+def _titles(dataset_id: int, without: frozenset[str], *version: object) -> Texts:
     """Read again after a freeze or an upload of photos, which can bring new items."""
     items = Item.objects.filter(dataset=dataset_id).order_by("-popularity", "pk")
     rows = items.values_list("external_id", "title", "year")
-    return {
-        item: unaccented(f"{title} {year}".casefold())
-        for item, title, year in rows
-        if item not in without
-    }
+    shown = (row for row in rows if row[0] not in without)
+    return Texts({item: unaccented(f"{title} {year}".casefold()) for item, title, year in shown})
 
 
 def _row(counts: "csr_array", place: int | None, names: list[str]) -> dict[str, int]:
     if place is None:
         return {}
     row = slice(counts.indptr[place], counts.indptr[place + 1])
-    pairs = zip(counts.indices[row].tolist(), counts.data[row].tolist(), strict=True)
-    return {names[column]: count for column, count in pairs}
+    named = map(names.__getitem__, counts.indices[row].tolist())
+    return dict(zip(named, counts.data[row].tolist(), strict=True))

@@ -7,13 +7,11 @@ from experiment.catalogue.models import Dataset
 from experiment.community.imported import import_of
 from experiment.community.models import Application, FieldSetup, Retraction, Showing
 from experiment.community.rulings import Rulings, rulings_of
+from experiment.community.triples import Triple, of_posts
 from seeding.errors import InputError
-
-Triple = tuple[str, str, str]  # member, item, key
 
 LONGEST_TAG = 100
 MOST_TAGS = 75  # from one member on one item
-_BATCH = 400
 
 
 def checked_tag(text: str, longest: int = LONGEST_TAG) -> str:
@@ -43,13 +41,11 @@ def past_the_limit(dataset_id: int, wanted: Sequence[Triple]) -> list[Triple]:
 
 def unsuggested(dataset_id: int, wanted: Sequence[Triple]) -> list[Triple]:
     """Where only suggested tags are allowed: the new ones that were not shown to their member."""
-    if not FieldSetup.objects.filter(
-        dataset=dataset_id, enabled=True, only_suggested=True
-    ).exists():
+    if not ((setup := FieldSetup.switched_on(dataset_id)) and setup.only_suggested):
         return []
     rulings = rulings_of(dataset_id)
     allowed = _held(dataset_id, wanted, rulings)
-    for member, item, key in _near(Showing, dataset_id, wanted):
+    for member, item, key in of_posts(Showing, dataset_id, wanted).values():
         allowed[member, item].add(rulings.kept(key))
     return [one for one in wanted if rulings.kept(one[2]) not in allowed[one[:2]]]
 
@@ -73,21 +69,11 @@ def _held(
 ) -> dict[tuple[str, str], set[str]]:
     """As the member sees them: a weeded tag, which they could not remove, takes no place."""
     applied_by = import_of(dataset_id).applied_by
-    held = defaultdict(set, {pair: set(applied_by(*pair)) for pair in {one[:2] for one in wanted}})
-    for member, item, key in _near(Retraction, dataset_id, wanted):
+    held = defaultdict(set, {pair: applied_by(*pair) for pair in {one[:2] for one in wanted}})
+    for member, item, key in of_posts(Retraction, dataset_id, wanted).values():
         held[member, item].discard(key)
-    for member, item, key in _near(Application, dataset_id, wanted):
+    for member, item, key in of_posts(Application, dataset_id, wanted).values():
         held[member, item].add(key)
+    if not rulings.gone:
+        return held
     return defaultdict(set, {pair: set(rulings.shown(keys)) for pair, keys in held.items()})
-
-
-def _near(
-    model: type[Application | Retraction | Showing], dataset_id: int, wanted: Sequence[Triple]
-) -> list[Triple]:
-    """All rows of these members on these items."""
-    pairs, found = sorted({one[:2] for one in wanted}), list[Triple]()
-    for start in range(0, len(pairs), _BATCH):
-        members, items = map(set, zip(*pairs[start : start + _BATCH], strict=True))
-        rows = model.objects.filter(dataset=dataset_id, member__in=members, item__in=items)
-        found += rows.values_list("member", "item", "key")
-    return found

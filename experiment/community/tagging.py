@@ -1,12 +1,11 @@
 """Adding and removing applications and thumbs. Each can be repeated safely."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import cache
-from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -25,10 +24,15 @@ from experiment.community.models import (
 )
 from experiment.community.rulings import Rulings, rulings_of
 from experiment.community.suggestions import fitting
-from experiment.community.tag_rules import Triple
+from experiment.community.triples import Triple, batches, delete_among, matching
 from seeding.errors import InputError
 
-_BATCH = 500  # well within SQLite's limit on a statement's parameters
+# Building a model for each row would take most of a large batch's time.
+_ADD = f"""
+    INSERT INTO {Application._meta.db_table}
+        (member, item, key, tag, time, dataset_id, source, origin, field)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s, '') ON CONFLICT DO NOTHING
+"""
 
 
 def apply_tags(
@@ -45,25 +49,25 @@ def apply_tags(
     """
     from seeding.folksonomy import tag_key, tidy_tag
 
-    applied_by, now = cache(import_of(dataset_id).applied_by), timezone.now()
-    shared = {"dataset_id": dataset_id, "source": source, "origin": origin}
-    new: dict[Triple, Application] = {}
+    applied_by, now = import_of(dataset_id).applied_by, timezone.now()
+    as_stored = cache(connection.ops.adapt_datetimefield_value)
+    new: dict[Triple, tuple[object, ...]] = {}
     for member, item, tag, time in rows:
         key = tag_key(tag)
         if key and (member, item, key) not in new and key not in applied_by(member, item):
-            new[member, item, key] = Application(
-                member=member, item=item, tag=tidy_tag(tag), key=key, time=time or now, **shared
-            )
-    live = Application.objects.filter(dataset=dataset_id)
-    with transaction.atomic():
+            new[member, item, key] = tidy_tag(tag), as_stored(time or now)
+    if not new:
+        return 0
+    with transaction.atomic(), connection.cursor() as cursor:
         for surplus in tag_rules.past_the_limit(dataset_id, list(new)):
             del new[surplus]
-        if source != Application.Source.STUDY:
-            delete_matching(live.filter(source=Application.Source.STUDY), list(new))
-        for found in _matching(live, list(new)):
-            for existing in found.values():
-                del new[existing]
-        Application.objects.bulk_create(new.values(), _BATCH, ignore_conflicts=True)
+        existing = matching(Application, dataset_id, new)
+        published = Application.objects.filter(source=Application.Source.STUDY)
+        replaced = [] if source == Application.Source.STUDY else delete_among(published, existing)
+        for one in set(existing.values()).difference(replaced):
+            del new[one]
+        shared = dataset_id, str(source), origin
+        cursor.executemany(_ADD, [(*one, *details, *shared) for one, details in new.items()])
     if new:
         fitting.after_adding(dataset_id)
     return len(new)
@@ -93,29 +97,27 @@ def delete_applications(dataset_id: int, rows: QuerySet[Application]) -> int:
 
 
 def add_tag(
-    member: Member,
-    item: str,
-    text: str,
-    source: str = Application.Source.SITE,
-    origin: str = "",
-    field: str = "",
+    member: Member, item: str, text: str, source: str = Application.Source.SITE, field: str = ""
 ) -> None:
+    """A member's own, on our site."""
     from seeding.folksonomy import tag_key
 
-    tag = tag_rules.checked_tag(text)
-    rulings = rulings_of(member.site_id)
-    if tag_key(tag) in rulings.hidden:
+    tag, dataset = tag_rules.checked_tag(text), member.site_id
+    key, rulings = tag_key(tag), rulings_of(dataset)
+    if key in rulings.hidden:
         raise InputError("A moderator has hidden that tag. Choose another.")
-    if tag_key(tag) in rulings.barred:
+    if key in rulings.barred:
         raise InputError("That tag is no longer used on this site. Choose another.")
-    dataset, added = member.site_id, [(member.external_id, item, tag_key(tag))]
-    seeded = TrialTag.objects.filter(trial__dataset=dataset, key=tag_key(tag), seeded=True)
-    prompted = source == Application.Source.PROMPTED and seeded.exists()
+    added = [(member.external_id, item, key)]
+    prompted = (
+        source == Application.Source.PROMPTED
+        and TrialTag.objects.filter(trial__dataset=dataset, key=key, seeded=True).exists()
+    )
     imported = in_import(dataset, added)
     with transaction.atomic():
         tag_rules.check(dataset, added, added if prompted else ())
         restore(dataset, imported)
-        apply_tags(dataset, [(member.external_id, item, tag, None)], source, origin)
+        apply_tags(dataset, [(member.external_id, item, tag, None)], source)
         if field:
             place(dataset, added, field, Application.Source.SITE)
         settle_showings(dataset, added, source, field)
@@ -123,9 +125,8 @@ def add_tag(
 
 def restore(dataset_id: int, imported: Sequence[Triple]) -> int:
     """Bring back those that were removed, and count them. One that has a field is still there."""
-    live = _matching(Application.objects.filter(dataset=dataset_id), imported)
-    gone = set(imported).difference(*(found.values() for found in live))
-    return len(delete_matching(Retraction.objects.filter(dataset=dataset_id), sorted(gone)))
+    gone = set(imported).difference(matching(Application, dataset_id, imported).values())
+    return len(delete_among(Retraction.objects.all(), matching(Retraction, dataset_id, gone)))
 
 
 def move_tag(member: Member, item: str, key: str, field: str) -> None:
@@ -135,14 +136,17 @@ def move_tag(member: Member, item: str, key: str, field: str) -> None:
 
 
 def place(dataset_id: int, triples: Sequence[Triple], field: str, source: str) -> None:
-    """Put those that stand in a field. The import never changes, so one of its applications is
-    retracted for a live twin, which `history` reads as the same application."""
+    """Move these applications to a field.
+
+    The import never changes, so an imported one is retracted and gets a live twin in that field.
+    `history` reads the two as the same application.
+    """
     triples = _with_merged(triples, rulings_of(dataset_id))
     live, imported = Application.objects.filter(dataset=dataset_id), in_import(dataset_id, triples)
     with transaction.atomic():
-        retracted = _matching(Retraction.objects.filter(dataset=dataset_id), imported)
-        if standing := sorted(set(imported).difference(*(found.values() for found in retracted))):
-            # Dated so, it falls within no trial.
+        retracted = matching(Retraction, dataset_id, imported).values()
+        if standing := sorted(set(imported).difference(retracted)):
+            # With the import's date, a twin falls within no trial.
             time = Dataset.objects.get(pk=dataset_id).imported_at
             spelt = import_of(dataset_id).spellings
             named = [
@@ -156,7 +160,7 @@ def place(dataset_id: int, triples: Sequence[Triple], field: str, source: str) -
                 [Retraction(**one) for one in named], ignore_conflicts=True
             )
             Application.objects.bulk_create(twins, ignore_conflicts=True)
-        for found in _matching(live, triples):
+        for found in batches(sorted(matching(Application, dataset_id, triples))):
             # Under a new id, since freezing and searching tell what has changed by ids alone.
             moved = list(live.filter(pk__in=found).exclude(field=field).order_by("id"))
             live.filter(pk__in=[one.pk for one in moved]).delete()
@@ -169,13 +173,19 @@ def settle_showings(dataset_id: int, added: Sequence[Triple], source: str, field
     """Note how these tags were added, where they had been suggested. The first way stands."""
     accepted = source == Application.Source.SUGGESTED
     outcome = Showing.Outcome.ACCEPTED if accepted else Showing.Outcome.TYPED
-    rows = Showing.objects.filter(dataset=dataset_id, field=field)
+    if not added:
+        return
     kept = rulings_of(dataset_id).kept
-    added = [(member, item, kept(key)) for member, item, key in added]
-    for found in _matching(rows.order_by("id"), added):
-        # A tag that was shown again after a change of methods belongs to the later one.
-        latest = {triple: pk for pk, triple in found.items()}
-        unsettled = rows.filter(pk__in=latest.values(), outcome="")
+    found = matching(Showing, dataset_id, [(m, i, kept(key)) for m, i, key in added])
+    in_field = (
+        pk
+        for ids in batches(sorted(found))
+        for pk in Showing.objects.filter(pk__in=ids, field=field).values_list("pk", flat=True)
+    )
+    # A tag that was shown again after a change of methods belongs to the later one.
+    latest = {found[pk]: pk for pk in sorted(in_field)}
+    for ids in batches(latest.values()):
+        unsettled = Showing.objects.filter(pk__in=ids, outcome="")
         unsettled.update(outcome=outcome, added_at=timezone.now())
 
 
@@ -191,14 +201,13 @@ def remove_tags(dataset_id: int, triples: Sequence[Triple], among: QuerySet[Appl
     rulings = rulings_of(dataset_id)
     triples = _with_merged(triples, rulings)
     imported = in_import(dataset_id, triples)
-    retractions = Retraction.objects.filter(dataset=dataset_id)
     with transaction.atomic():
-        before = retractions.count()
+        retracted = set(imported).difference(matching(Retraction, dataset_id, imported).values())
         Retraction.objects.bulk_create(
             [Retraction(dataset_id=dataset_id, member=m, item=i, key=k) for m, i, k in imported],
             ignore_conflicts=True,
         )
-        live = delete_matching(among.filter(dataset=dataset_id), triples)
+        live = delete_among(among, matching(Application, dataset_id, triples))
         Removal.objects.bulk_create(
             [Removal(dataset_id=dataset_id, member=m, item=i, key=k) for m, i, k in live],
             update_conflicts=True,
@@ -207,7 +216,7 @@ def remove_tags(dataset_id: int, triples: Sequence[Triple], among: QuerySet[Appl
         )
         pairs = {(item, rulings.kept(key)) for _, item, key in (*imported, *live)}
         _drop_stranded_thumbs(dataset_id, pairs, rulings)
-        return retractions.count() - before + len(live)
+        return len(retracted) + len(live)
 
 
 def _with_merged(triples: Sequence[Triple], rulings: Rulings) -> list[Triple]:
@@ -219,33 +228,17 @@ def in_import(dataset_id: int, triples: Sequence[Triple]) -> list[Triple]:
     return [(member, item, key) for member, item, key in triples if key in applied_by(member, item)]
 
 
-def delete_matching(rows: QuerySet[Any], triples: Sequence[Triple]) -> list[Triple]:
-    deleted: list[Triple] = []
-    for found in _matching(rows, triples):
-        rows.filter(pk__in=found).delete()
-        deleted += found.values()
-    return deleted
-
-
-def _matching(rows: QuerySet[Any], triples: Sequence[Triple]) -> Iterator[dict[int, Triple]]:
-    """By primary key, a batch at a time."""
-    for start in range(0, len(triples), _BATCH):
-        some = set(triples[start : start + _BATCH])
-        members, items, _ = map(set, zip(*some, strict=True))
-        near = rows.filter(member__in=members, item__in=items)
-        found = near.values_list("pk", "member", "item", "key")
-        yield {row[0]: row[1:] for row in found if row[1:] in some}
-
-
 def _drop_stranded_thumbs(dataset_id: int, pairs: set[tuple[str, str]], rulings: Rulings) -> None:
     """Those on an (item, key) with no application left, which nobody could see or take back."""
-    imported, items = import_of(dataset_id), sorted({item for item, _ in pairs})
-    for start in range(0, len(items), _BATCH):
-        near = {"dataset": dataset_id, "item__in": items[start : start + _BATCH]}
+    imported = import_of(dataset_id)
+    for items in batches({item for item, _ in pairs}):
+        voted = Vote.objects.filter(dataset=dataset_id, item__in=items).values_list("item", "key")
+        if not (at_risk := pairs.intersection((item, rulings.kept(key)) for item, key in voted)):
+            continue
+        near = {"dataset": dataset_id, "item__in": {item for item, _ in at_risk}}
         left = Counter(Application.objects.filter(**near).values_list("item", "key"))
         left.subtract(Retraction.objects.filter(**near).values_list("item", "key"))
-        voted = Vote.objects.filter(**near).values_list("item", "key")
-        for item, kept in pairs.intersection((item, rulings.kept(key)) for item, key in voted):
+        for item, kept in at_risk:
             keys, before = rulings.keys_of(kept), imported.tags_on(item)
             if sum(left[item, key] + before.get(key, 0) for key in keys) <= 0:
                 Vote.objects.filter(dataset=dataset_id, item=item, key__in=keys).delete()
@@ -253,13 +246,8 @@ def _drop_stranded_thumbs(dataset_id: int, pairs: set[tuple[str, str]], rulings:
 
 def vote(member: Member, item: str, key: str, value: int) -> None:
     """A thumb up is 1 and down is -1; 0 takes it back."""
-    which = _own(member, item, key)
+    which = {"dataset_id": member.site_id, "item": item, "member": member.external_id}
     if value:
-        Vote.objects.update_or_create(defaults={"value": value, "time": timezone.now()}, **which)
+        Vote.objects.update_or_create({"value": value, "time": timezone.now()}, key=key, **which)
     else:
-        which["key__in"] = rulings_of(member.site_id).keys_of(which.pop("key"))
-        Vote.objects.filter(**which).delete()
-
-
-def _own(member: Member, item: str, key: str) -> dict[str, Any]:
-    return {"dataset_id": member.site_id, "item": item, "key": key, "member": member.external_id}
+        Vote.objects.filter(key__in=rulings_of(member.site_id).keys_of(key), **which).delete()

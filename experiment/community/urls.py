@@ -6,7 +6,6 @@ from experiment.community.views import (
     finding,
     item,
     moderating,
-    searching,
     signing_in,
     trials,
 )
@@ -20,7 +19,7 @@ _pages = [
     path("tags/", finding.tags, name="site_tags"),
     path("tag/", finding.tag, name="site_tag"),
     path("search/", finding.search, name="site_search"),
-    path("search/fields/", searching.by_fields, name="site_field_search"),
+    path("search/fields/", fields.search, name="site_field_search"),
     path("suggest/", finding.suggest, name="site_suggest"),
     path("offers/<item_id:item>/", fields.offers, name="site_field_offers"),
     path("sign-in/", signing_in.sign_in, name="site_sign_in"),

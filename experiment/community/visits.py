@@ -7,20 +7,22 @@ from itertools import islice
 from typing import Any
 
 from django.core.exceptions import BadRequest
-from django.db.models import Exists, OuterRef
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
-from experiment.catalogue.models import Item
+from experiment.catalogue.models import Dataset, Item
 from experiment.community import activity
 from experiment.community.browsing import Shelf, ShownTag
 from experiment.community.membership import cookies
 from experiment.community.models import Activity, FieldSetup, Member, Site
 from experiment.community.trials import placing
+from experiment.limits import rates
+from experiment.limits.counting import TooOften
+from experiment.statements import select
+from seeding.errors import InputError
 
 LAST_PAGE = 100_000
-_HAS_FIELDS = Exists(FieldSetup.objects.filter(dataset=OuterRef("pk"), enabled=True))
 
 
 @dataclass
@@ -32,6 +34,30 @@ class Visit:
     @cached_property
     def shelf(self) -> Shelf:
         return Shelf(self.site.dataset)
+
+    @cached_property
+    def field_setup(self) -> FieldSetup | None:
+        return FieldSetup.switched_on(self.site.pk)
+
+    @cached_property
+    def trial_ways(self) -> set[str]:
+        return placing.running_ways(self.site.pk)
+
+    @property
+    def may_write(self) -> bool:
+        return bool(self.member and not self.member.blocked)
+
+    def writer(self) -> Member:
+        """Call before each write: refuses whoever may not make it, and counts it for the limit."""
+        if self.member is None:
+            raise InputError("Sign in first, to tag and vote.")
+        if self.member.blocked:
+            raise InputError("A moderator has blocked this account, so it cannot tag or vote.")
+        rates.WRITES.spend(self.member.pk)
+        return self.member
+
+    def refusal_status(self, error: InputError, usual: int = 400) -> int:
+        return 429 if isinstance(error, TooOften) else usual if self.may_write else 403
 
     @property
     def member_id(self) -> str:
@@ -47,6 +73,13 @@ class Visit:
         start = (self.page - 1) * size
         found = list(islice(rows, start, start + size + 1))
         return found[:size], len(found) > size
+
+    def item(self, external_id: str) -> Item:
+        """Not found if it is unknown or weeded."""
+        row = Item.objects.by_id(self.site.pk, [external_id]).get(external_id)
+        if row is None or external_id in self.shelf.rulings.items:
+            raise Http404
+        return row
 
     def items(self, ids: Iterable[str]) -> list[Item]:
         ids = list(ids)
@@ -64,7 +97,7 @@ class Visit:
         prompted = {tag.key: tag.prompted for tag in shown}
         for which in (False, True):
             self.note(Activity.Kind.VIEW, [k for k in prompted if prompted[k] == which], which)
-        frame = {"site": self.site, "member": self.member, "page": self.page}
+        frame = {"visit": self, "site": self.site, "member": self.member, "page": self.page}
         return render(self.request, f"community/{name}.html", frame | context, status=status)
 
 
@@ -74,10 +107,10 @@ def on_site(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     @require_http_methods(["GET", "HEAD", "POST"])
     @wraps(view)
     def visited(request: HttpRequest, slug: str, **parts: str) -> HttpResponse:
-        sites = Site.objects.select_related("dataset").annotate(
-            has_fields=_HAS_FIELDS, **placing.running()
-        )
-        site = get_object_or_404(sites, slug=slug, enabled=True)
+        if not (sites := select(Site, "slug = %s AND enabled", slug)):
+            raise Http404
+        (site,) = sites
+        (site.dataset,) = select(Dataset, "id = %s", site.pk)
         if any("\0" in str(text) for text in (*request.GET.values(), *request.POST.values())):
             raise BadRequest("PostgreSQL cannot hold a null character.")
         response = view(Visit(request, site, cookies.member_of(request, site)), **parts)

@@ -70,7 +70,7 @@ class FieldBoxes:
         if fit and fit.fields:
             moment, newest = box.moment(fit.snapshot), fit.snapshot.summary["newest"]
         else:
-            tags, newest = dict(box.shelf.tags_on(box.item)), 0
+            tags, newest = box.shelf.tags_on(box.item), 0
             moment = Moment(box.member, box.item, 0, tags, box.own)
         rankings = suggesting.ranked(fit.fields if fit else None, moment, self._form(newest))
         return dict(zip(Field.values, map(box.offerable, rankings), strict=True))

@@ -1,23 +1,18 @@
-"""A data set's fields."""
+"""What a data set's fields are called, and what sort of word each is for."""
 
 from experiment.community.models import Field, FieldSetup
 from seeding.errors import InputError
 
 
-def field_setup(dataset_id: int) -> FieldSetup | None:
-    """None unless fields are switched on."""
-    return FieldSetup.objects.filter(dataset=dataset_id, enabled=True).first()
-
-
 def required_setup(dataset_id: int) -> FieldSetup:
-    if setup := field_setup(dataset_id):
+    if setup := FieldSetup.switched_on(dataset_id):
         return setup
     raise InputError("This data set has no fields. Switch them on under Site > Fields.")
 
 
 def fields_of(dataset_id: int) -> dict[str, str]:
     """Labels by the value of `Application.field`, in order. Empty unless fields are on."""
-    setup = field_setup(dataset_id)
+    setup = FieldSetup.switched_on(dataset_id)
     return setup.labels if setup else {}
 
 

@@ -7,8 +7,7 @@ from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 
 from experiment.community.models import Member, Site
-from experiment.limits import rates
-from seeding.errors import InputError
+from experiment.statements import select
 
 STAY = timedelta(days=30)
 
@@ -18,23 +17,8 @@ def member_of(request: HttpRequest, site: Site) -> Member | None:
     if not cookie:
         return None
     pk, sign_outs = map(int, cookie.split("."))
-    return site.members.filter(pk=pk, sign_outs=sign_outs).first()
-
-
-def member_id(request: HttpRequest, site: Site) -> str:
-    """Blank for someone who is not signed in."""
-    member = member_of(request, site)
-    return member.external_id if member else ""
-
-
-def writer(member: Member | None) -> Member:
-    """Call before each write: refuses whoever may not make it, and counts it against the limit."""
-    if member is None:
-        raise InputError("Sign in first, to tag and vote.")
-    if member.blocked:
-        raise InputError("A moderator has blocked this account, so it cannot tag or vote.")
-    rates.WRITES.spend(member.pk)
-    return member
+    found = select(Member, "id = %s AND site_id = %s AND sign_outs = %s", pk, site.pk, sign_outs)
+    return found[0] if found else None
 
 
 def remember(response: HttpResponse, member: Member) -> None:

@@ -1,6 +1,7 @@
 from django.db import models
 
 from experiment.catalogue.models import Dataset
+from experiment.statements import select
 
 
 class Field(models.TextChoices):
@@ -21,7 +22,7 @@ class FieldSetup(models.Model):
 
     dataset = models.OneToOneField(Dataset, models.CASCADE, primary_key=True, related_name="+")
     enabled = models.BooleanField(default=False)
-    # These three are by field. One that is missing has the usual.
+    # These three are by field. A field that is missing has its default.
     names = models.JSONField(default=dict)
     kinds = models.JSONField(default=dict)  # of the words to suggest
     starters = models.JSONField(default=dict)  # lists of tags
@@ -30,6 +31,10 @@ class FieldSetup(models.Model):
 
     def __str__(self) -> str:
         return f"Fields in {self.dataset}"
+
+    @classmethod
+    def switched_on(cls, dataset_id: int) -> "FieldSetup | None":
+        return next(iter(select(cls, "dataset_id = %s AND enabled", dataset_id)), None)
 
     @property
     def labels(self) -> dict[str, str]:

@@ -10,8 +10,6 @@ import numpy as np
 from django.db.models import Count, QuerySet, Sum
 from scipy import sparse
 
-from experiment.catalogue import store
-from experiment.catalogue.models import Dataset
 from experiment.community.browsing import Shelf
 from experiment.community.models import Field, Retraction
 from seeding.structured.search import TagIndex
@@ -62,7 +60,7 @@ class _Follower:
         self._columns = {item: place for place, item in enumerate(self._items)}
         self._rows: dict[str, int] = {}
 
-        folksonomy = store.open_corpus(Dataset(pk=shelf.dataset_id).imported_corpus()).folksonomy
+        folksonomy = shelf.original.folksonomy
         rows = np.array([self._row(key) for key in folksonomy.keys], np.int32)
         columns = np.array([self._columns.get(item, -1) for item in folksonomy.items], np.int32)
         self._imported = self._counts(rows[folksonomy.tag], columns[folksonomy.item])

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from experiment.catalogue import values, wordnet
 from experiment.catalogue.models import Dataset, Item
 from experiment.community.browsing import Shelf
-from experiment.community.imported import unaccented
 from experiment.community.tag_rules import LONGEST_TAG
+from experiment.community.text_search import unaccented
 from seeding.errors import InputError
 
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ def similar(shelf: Shelf, item: str, count: int = SIMILAR) -> list[Result]:
     now, own = searchable(shelf, may_lag=True), shelf.tags_on(item)
     if (column := now.columns.get(item)) is None:
         return []
-    rows = [now.rows[key] for key, _ in own if key in now.rows]
+    rows = [now.rows[key] for key in own if key in now.rows]
     matches = now.index.similar(now.index.fields_on(column, rows), count, without=column)
     items = Item.objects.by_id(shelf.dataset_id, [now.items[one.item] for one in matches])
     return [Result(items[now.items[one.item]], one.jaccard) for one in matches]

@@ -21,7 +21,7 @@ PART = "fields"  # its name among the fitted methods
 
 def state(dataset: Dataset) -> str:
     """It changes when a guide would, though no application was added. Blank without fields."""
-    if not FieldSetup.objects.filter(dataset=dataset, enabled=True).exists():
+    if not FieldSetup.switched_on(dataset.pk):
         return ""
     return f"{wordnet.installed()}:{sha256(repr(_placed(dataset)).encode()).hexdigest()}"
 

@@ -14,6 +14,7 @@ from experiment.community.models import Application, SuggestionSetup
 from experiment.community.suggestions import field_guide
 from experiment.jobs import queue
 from experiment.jobs.models import Job
+from experiment.statements import fetch, select
 from experiment.workbench.pages import page_url
 from seeding.errors import InputError
 from seeding.progress import Progress, part_of, silent
@@ -25,10 +26,17 @@ if TYPE_CHECKING:
 ENOUGH_NEW, ENOUGH_SHARE = 50, 0.01
 CHECKED_EVERY = timedelta(days=1)  # for lesser changes
 MOST_METHODS = 4
+_FIT = Snapshot.Kind.FIT.value
+# Adding 0 keeps SQLite off the indexes by data set, where it would read every row.
+_NEW = f"SELECT COUNT(*) FROM {Application._meta.db_table} WHERE dataset_id + 0 = %s AND id > %s"
 
 
 def setup_of(dataset_id: int) -> SuggestionSetup:
-    return SuggestionSetup.objects.select_related("fit").get_or_create(dataset_id=dataset_id)[0]
+    if not (found := select(SuggestionSetup, "dataset_id = %s", dataset_id)):
+        return SuggestionSetup.objects.get_or_create(dataset_id=dataset_id)[0]
+    (setup,) = found
+    setup.fit = next(iter(select(Snapshot, "id = %s", setup.fit_id)), None)
+    return setup
 
 
 def choices(dataset: Dataset) -> tuple[str, dict[str, str | None]]:
@@ -69,7 +77,7 @@ def fit(dataset: Dataset, progress: Progress = silent, afresh: bool = False) -> 
     setup, started = setup_of(dataset.pk), timezone.now()
     if not setup.enabled or freezing.never_tagged(dataset):
         with store.lock(dataset):
-            store.remove_unused(dataset.snapshots.filter(kind=Snapshot.Kind.FIT))
+            store.remove_unused(dataset.snapshots.filter(kind=_FIT))
         return
     row = SuggestionSetup.objects.filter(dataset=dataset)
     methods = setup.methods or [choices(dataset)[0]]
@@ -87,12 +95,12 @@ def fit(dataset: Dataset, progress: Progress = silent, afresh: bool = False) -> 
         fitted[field_guide.PART] = field_guide.guide(dataset, corpus, posts)
     summary = wanted | {"posts": len(posts), "applications": len(posts.tag), "newest": newest}
     with store.lock(dataset):
-        fits = dataset.snapshots.filter(kind=Snapshot.Kind.FIT)
+        fits = dataset.snapshots.filter(kind=_FIT)
         if fits.filter(created_at__gt=started).exists():
             return  # another worker began later and finished first
         with store.stored(snapshot.write_fit, posts, fitted) as digest:
             made = dataset.snapshots.create(
-                kind=Snapshot.Kind.FIT,
+                kind=_FIT,
                 digest=digest,
                 basis=started.isoformat(),
                 summary=summary,
@@ -151,7 +159,7 @@ def keep_guided(setup: SuggestionSetup) -> None:
 
 
 def new_since(fit: Snapshot) -> int:
-    return Application.objects.filter(dataset=fit.dataset_id, id__gt=fit.summary["newest"]).count()
+    return int(fetch(_NEW, fit.dataset_id, fit.summary["newest"])[0][0])
 
 
 def enough_for(fit: Snapshot) -> int:
@@ -159,9 +167,9 @@ def enough_for(fit: Snapshot) -> int:
 
 
 def after_adding(dataset_id: int) -> None:
-    found = Snapshot.objects.filter(dataset=dataset_id, kind=Snapshot.Kind.FIT).last()
-    if found and new_since(found) >= enough_for(found):
-        _ask_once(found.dataset)
+    fits = select(Snapshot, "dataset_id = %s AND kind = %s ORDER BY id", dataset_id, _FIT)
+    if fits and new_since(fits[-1]) >= enough_for(fits[-1]):
+        _ask_once(fits[-1].dataset)
 
 
 def after_taking_away(dataset_id: int) -> None:

@@ -11,10 +11,11 @@ from django.utils import timezone
 
 from experiment.catalogue.models import Snapshot
 from experiment.community.browsing import Shelf, ShownTag
-from experiment.community.imported import unaccented
 from experiment.community.models import Application, Removal, Retraction, Showing
 from experiment.community.suggestions import fitting, open_fits
 from experiment.community.tag_rules import checked_tag
+from experiment.community.text_search import unaccented
+from experiment.statements import fetch, select
 from seeding.errors import InputError
 
 if TYPE_CHECKING:
@@ -23,11 +24,15 @@ if TYPE_CHECKING:
 SHOWN = 6  # in the site's tag box
 _LATEST = 500  # of a member's applications since the fit
 _SEARCHED = 300  # of a method's ranking, for those that complete a word
-
-
-def barred_keys(shelf: Shelf, own: Iterable[str]) -> set[str]:
-    """What may be neither suggested nor completed, for a member whose `own` are on the item."""
-    return {*shelf.hidden, *own}
+_THEIRS = "dataset_id = %s AND member = %s"
+_ADDED_SINCE = f"{_THEIRS} AND id > %s ORDER BY id DESC LIMIT {_LATEST}"
+_REMOVED = f"""
+    SELECT item, key FROM {Removal._meta.db_table} WHERE {_THEIRS} AND time >= %s UNION
+    SELECT item, key FROM {Retraction._meta.db_table} WHERE {_THEIRS}
+"""
+_SHOWN = f"""
+    SELECT field, key FROM {Showing._meta.db_table} WHERE {_THEIRS} AND item = %s AND split = %s
+"""
 
 
 def method_for(member: str, methods: Collection[str], salt: str) -> str:
@@ -72,11 +77,15 @@ class TagBox:
         self, start: str, count: int, ranking: Iterator["Suggestion"] | None = None
     ) -> list[ShownTag]:
         """Tags with a word that begins so, the method's first, and then any that contain it."""
-        plain, barred = unaccented(start), barred_keys(self.shelf, self.own)
+        plain, barred = unaccented(start), self._barred()
         ranked = (one.key for one in islice(ranking or self._ranked(), _SEARCHED))
         likely = (key for key in ranked if f" {plain}" in f" {unaccented(key)}")
         keys = dict.fromkeys(chain(likely, self.shelf.completions(start, count, barred)))
         return self.shelf.spelt((key, 0) for key in islice(keys, count))
+
+    def _barred(self) -> set[str]:
+        """What may be neither suggested nor completed."""
+        return {*self.shelf.hidden, *self.own}
 
     def _ranked(self) -> Iterator["Suggestion"]:
         if not (self.fit and self.method) or self.item in self.shelf.rulings.items:
@@ -86,7 +95,7 @@ class TagBox:
 
     def offerable(self, ranked: Iterable["Suggestion"]) -> Iterator["Suggestion"]:
         """Each once, and none that is barred."""
-        barred = barred_keys(self.shelf, self.own)
+        barred = self._barred()
         for one in ranked:
             if one.key not in barred and _can_be_added(one.key):
                 barred.add(one.key)
@@ -95,22 +104,19 @@ class TagBox:
     def moment(self, fit: Snapshot) -> "Moment":
         from seeding.recommend.live import Moment
 
-        theirs = {"dataset": fit.dataset_id, "member": self.member}
-        added = Application.objects.filter(id__gt=fit.summary["newest"], **theirs).order_by("-id")
-        latest = list(added.values_list("item", "key", "time")[:_LATEST])
-        removed = Removal.objects.filter(time__gte=fit.created_at, **theirs)
-        retracted = Retraction.objects.filter(**theirs).values_list("item", "key")
+        theirs = fit.dataset_id, self.member
+        latest = select(Application, _ADDED_SINCE, *theirs, fit.summary["newest"])
         return Moment(
             member=self.member,
             item=self.item,
             time=int(timezone.now().timestamp()),
-            item_tags=dict(self.shelf.tags_on(self.item)),
+            item_tags=self.shelf.tags_on(self.item),
             typed=self.own,
             added=[
-                (item, self.shelf.rulings.kept(key), int(time.timestamp()))
-                for item, key, time in reversed(latest)
+                (one.item, self.shelf.rulings.kept(one.key), int(one.time.timestamp()))
+                for one in reversed(latest)
             ],
-            removed=list(removed.values_list("item", "key").union(retracted)),
+            removed=fetch(_REMOVED, *theirs, fit.created_at, *theirs),
         )
 
     def record(
@@ -118,12 +124,13 @@ class TagBox:
     ) -> None:
         """`found` is by field."""
         where = {"dataset_id": self.shelf.dataset_id, "member": self.member, "item": self.item}
-        where["split"] = split
         # Read first, so that a reload waits for no writer.
-        before = set(Showing.objects.filter(**where).values_list("field", "key"))
-        shared = where | {"method": method, "channel": channel, "tags_before": len(self.own)}
+        before = set(fetch(_SHOWN, *where.values(), split))
+        shared = where | {"method": method, "split": split, "channel": channel}
         rows = [
-            Showing(key=key, field=field, basis=basis, place=place, **shared)
+            Showing(
+                key=key, field=field, basis=basis, place=place, tags_before=len(self.own), **shared
+            )
             for field, some in found.items()
             for place, (key, basis) in enumerate(some, 1)
             if (field, key) not in before

@@ -6,33 +6,27 @@ from django import template
 from django.utils import timezone
 
 from experiment.catalogue.models import Item
-from experiment.community import activity
-from experiment.community.models import Activity, Site, Trial
+from experiment.community.models import Activity, Trial
 from experiment.community.trials import offers, placing
+from experiment.community.visits import Visit
 
 register = template.Library()
 
 
-@register.inclusion_tag("community/trials/questions.html", takes_context=True)
-def item_prompt(context: template.RequestContext, site: Site, item: Item) -> dict[str, Any]:
-    member = context.get("member")
-    if not member or member.blocked or not placing.may_run(site, Trial.Way.PROMPT):
+@register.inclusion_tag("community/trials/questions.html")
+def item_prompt(visit: Visit, item: Item) -> dict[str, Any]:
+    if not visit.may_write or Trial.Way.PROMPT not in visit.trial_ways:
         return {}
-    pairs = placing.questions(site, item.external_id, member.external_id)
-    _note_views(context, site, [pair.tag.key for pair in pairs])
-    return {"site": site, "item": item, "pairs": pairs, "thanks": "answered" in context.request.GET}
+    pairs = placing.questions(visit.site, item.external_id, visit.member_id)
+    visit.note(Activity.Kind.VIEW, [pair.tag.key for pair in pairs], prompted=True)
+    thanks = "answered" in visit.request.GET
+    return {"site": visit.site, "item": item, "pairs": pairs, "thanks": thanks}
 
 
-@register.inclusion_tag("community/trials/banner.html", takes_context=True)
-def tag_of_the_week(context: template.RequestContext, site: Site) -> dict[str, Any]:
-    tag = placing.may_run(site, Trial.Way.WEEK) and offers.tag_of_week(site.pk, timezone.now())
+@register.inclusion_tag("community/trials/banner.html")
+def tag_of_the_week(visit: Visit) -> dict[str, Any]:
+    tag = Trial.Way.WEEK in visit.trial_ways and offers.tag_of_week(visit.site.pk, timezone.now())
     if not tag:
         return {}
-    _note_views(context, site, [tag.key])
-    return {"site": site, "tag": tag}
-
-
-def _note_views(context: template.RequestContext, site: Site, keys: list[str]) -> None:
-    member = context.get("member")
-    member_id = member.external_id if member else ""
-    activity.note(context.request, site.pk, Activity.Kind.VIEW, keys, member_id, prompted=True)
+    visit.note(Activity.Kind.VIEW, [tag.key], prompted=True)
+    return {"site": visit.site, "tag": tag}

@@ -1,30 +1,23 @@
-"""What the site's pages ask of the trials: one query each, and none while no trial runs."""
+"""Which seed tags the running trials place on an item's page, as questions or in its cloud."""
 
 import zlib
 from collections.abc import Collection, Iterable
 
-from django.db.models import Exists, OuterRef
-
 from experiment.community.models import Site, Trial, TrialPair
 from experiment.community.trials import offers
+from experiment.statements import fetch
 
 QUESTIONS = 3
+_RUNNING = f"SELECT way FROM {Trial._meta.db_table} WHERE dataset_id = %s AND stopped_at IS NULL"
 
 
-def running() -> dict[str, Exists]:
-    """Annotations for the query that finds a site, which tell `may_run` all that it needs."""
-    trials = Trial.objects.filter(dataset=OuterRef("pk"), stopped_at=None)
-    return {f"runs_{way}": Exists(trials.filter(way=way)) for way in Trial.Way.values}
-
-
-def may_run(site: Site, way: str) -> bool:
-    return getattr(site, f"runs_{way}", True)
+def running_ways(dataset_id: int) -> set[str]:
+    """A page asks this first, so as to ask nothing more while no trial runs."""
+    return {way for (way,) in fetch(_RUNNING, dataset_id)}
 
 
 def cloud_places(site: Site, item_id: str, visitor: str, cloud_keys: Collection[str]) -> list[str]:
     """Seed tags for a cloud that shows `cloud_keys` of its own. Even a small one has a place."""
-    if not may_run(site, Trial.Way.CLOUD):
-        return []
     pairs = offers.on_item(site.pk, Trial.Way.CLOUD, item_id)
     if not (absent := _shuffled((p for p in pairs if p.tag.key not in cloud_keys), visitor)):
         return []

@@ -54,7 +54,7 @@ def search(visit: Visit) -> HttpResponse:
         if visit.page == 1:
             visit.note(Activity.Kind.SEARCH, [key])
         counts = [meant, *(pair for pair in counts if pair[0] != key)]
-        tagged = visit.items(item for item, _ in shelf.items_with(key)[:FIRST_ITEMS])
+        tagged = visit.items(shelf.items_with(key)[0][:FIRST_ITEMS])
     shown = shelf.spelt(counts)
     found: dict[str, Any] = {"tags": shown, "items": visit.items(ids), "tagged": tagged}
     return visit.render("search", shown, **found, more_tags=more_tags, more_items=more_items)
@@ -89,14 +89,14 @@ def tag(visit: Visit) -> HttpResponse:
     if via or key != asked:
         # So that a reload is no second click. Never permanent, as a merge can be undone.
         return HttpResponseRedirect(addresses.tag_url(visit.site, shown.text))
-    everything = shelf.items_with(key)
-    counts, more = visit.paged(everything, ITEMS)
-    found = visit.items(item for item, _ in counts)
+    everything, counts = shelf.items_with(key)
+    ids, more = visit.paged(everything, ITEMS)
+    found = visit.items(ids)
     return visit.render(
         "tag",
         tag=shown,
         total=len(everything),
         items=found,
-        rows=[(item, count) for item, (_, count) in zip(found, counts, strict=True)],
+        rows=[(item, counts[item.external_id]) for item in found],
         more=more,
     )

@@ -1,19 +1,15 @@
 """An item's page, where members tag and vote."""
 
 from django.core.exceptions import BadRequest
-from django.http import Http404, HttpResponse, HttpResponseRedirect
-from django.shortcuts import get_object_or_404
+from django.http import HttpResponse, HttpResponseRedirect
 
 from experiment.catalogue.models import Item
 from experiment.community import activity, clouds, tagging
 from experiment.community.fields import form
-from experiment.community.fields.setup import field_setup
-from experiment.community.membership import cookies
-from experiment.community.models import Application, Showing
+from experiment.community.models import Application, Showing, Trial
 from experiment.community.searching.results import similar
 from experiment.community.suggestions.tag_box import TagBox
 from experiment.community.visits import Visit, on_site
-from experiment.limits.counting import TooOften
 from seeding.errors import InputError
 
 CLOUD = 40
@@ -28,17 +24,13 @@ _SOURCES = {
 @on_site
 def item_page(visit: Visit, item: str) -> HttpResponse:
     request = visit.request
-    row = get_object_or_404(Item, dataset=visit.site.pk, external_id=item)
-    if item in visit.shelf.rulings.items:
-        raise Http404
+    row = visit.item(item)
     if request.method != "POST" or "refresh" in request.POST:
         return _show(visit, row)
     try:
         place = _change(visit, item)
     except InputError as error:
-        allowed = visit.member and not visit.member.blocked
-        status = 429 if isinstance(error, TooOften) else 400 if allowed else 403
-        return _show(visit, row, status, str(error))
+        return _show(visit, row, visit.refusal_status(error), str(error))
     page = f"?page={visit.page}" * (visit.page > 1)
     return HttpResponseRedirect(f"{request.path}{page}#{place}")
 
@@ -47,7 +39,7 @@ def _change(visit: Visit, item: str) -> str:
     """Gives the part of the page to return to."""
     from seeding.folksonomy import tag_key
 
-    posted, member = visit.request.POST, cookies.writer(visit.member)
+    posted, member = visit.request.POST, visit.writer()
     actions = *_SOURCES, "remove", "fields", "move", *_THUMBS
     action = next((name for name in actions if name in posted), None)
     if action is None:
@@ -62,7 +54,7 @@ def _change(visit: Visit, item: str) -> str:
         field, _, key = text.partition(":")
         tagging.move_tag(member, item, tag_key(key), field)
     elif action in _THUMBS:
-        if _THUMBS[action] and key not in dict(visit.shelf.tags_on(item)):
+        if _THUMBS[action] and key not in visit.shelf.tags_on(item):
             raise InputError("That tag is no longer here.")
         tagging.vote(member, item, key, _THUMBS[action])
         return clouds.anchor(key)
@@ -73,10 +65,10 @@ def _change(visit: Visit, item: str) -> str:
 
 def _show(visit: Visit, row: Item, status: int = 200, problem: str = "") -> HttpResponse:
     shelf, item, member = visit.shelf, row.external_id, visit.member_id
-    counts, more = visit.paged(shelf.tags_on(item), CLOUD)
+    counts, more = visit.paged(shelf.tags_on(item).items(), CLOUD)
     tags = shelf.spelt(counts)
-    own, suggested, boxes, setup = [], [], [], field_setup(visit.site.pk)
-    if visit.member and not visit.member.blocked:
+    own, suggested, boxes, setup = [], [], [], visit.field_setup
+    if visit.may_write:
         if setup:
             keys, boxes = shelf.own_keys(item, member), form.boxes(visit, setup, row)
         else:
@@ -85,7 +77,7 @@ def _show(visit: Visit, row: Item, status: int = 200, problem: str = "") -> Http
             seen = activity.from_a_person(visit.request)
             suggested = box.suggest(channel=Showing.Channel.SITE if seen else None)
         own = shelf.spelt((key, 1) for key in sorted(keys))
-    if visit.page == 1:
+    if visit.page == 1 and Trial.Way.CLOUD in visit.trial_ways:
         tags += clouds.seeded(shelf, visit.site, item, member, [tag.key for tag in tags])
     return visit.render(
         "item",

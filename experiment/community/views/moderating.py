@@ -3,10 +3,9 @@
 from django.http import HttpResponse, HttpResponseRedirect
 
 from experiment.catalogue.models import Item
-from experiment.community.membership import cookies, members
+from experiment.community.membership import members
 from experiment.community.models import Application
 from experiment.community.visits import Visit, on_site
-from experiment.limits.counting import TooOften
 from seeding.errors import InputError
 
 RECENT = 30
@@ -21,7 +20,7 @@ def moderate(visit: Visit) -> HttpResponse:
         try:
             _decide(visit)
         except InputError as error:
-            status, problem = 429 if isinstance(error, TooOften) else 400, str(error)
+            status, problem = visit.refusal_status(error), str(error)
         else:
             return HttpResponseRedirect(visit.request.path)
     # Never a study's: those would tell a moderator who took part.
@@ -47,7 +46,7 @@ def moderate(visit: Visit) -> HttpResponse:
 
 
 def _decide(visit: Visit) -> None:
-    cookies.writer(visit.member)
+    visit.writer()
     site, posted = visit.site, visit.request.POST
     if site.members.filter(external_id=posted.get("block"), moderator=True).exists():
         raise InputError("Only the site's researchers can block a moderator.")

@@ -10,11 +10,9 @@ from django.utils import timezone
 
 from experiment.community.addresses import PROMPTED
 from experiment.community.browsing import ShownTag
-from experiment.community.membership import cookies
 from experiment.community.models import Activity, Trial
 from experiment.community.trials import answering, offers
 from experiment.community.visits import Visit, on_site
-from experiment.limits.counting import TooOften
 from seeding.errors import InputError
 
 _REPLIES = {"yes": True, "no": False, "unsure": None}
@@ -64,15 +62,14 @@ def _answer_week(visit: Visit) -> HttpResponse:
 
 
 def _record(visit: Visit, way: str, fits: Mapping[str, bool | None]) -> None:
-    member, tag = cookies.writer(visit.member), visit.request.POST.get("tag", "")
+    member, tag = visit.writer(), visit.request.POST.get("tag", "")
     if not tag.isdecimal() or len(tag) > 9:
         raise BadRequest
     answering.record(visit.site.pk, way, int(tag), member.external_id, fits)
 
 
 def _refused(visit: Visit, error: InputError, back: str) -> HttpResponse:
-    allowed = visit.member and not visit.member.blocked
-    status = 429 if isinstance(error, TooOften) else 409 if allowed else 403
+    status = visit.refusal_status(error, usual=409)
     # Offering the same post again keeps the ticks of someone who must wait.
     again = [
         (name, value)

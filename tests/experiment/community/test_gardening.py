@@ -234,7 +234,7 @@ def test_the_site_the_history_and_the_snapshot_agree(db, seed):
     frozen, shelf = store.open_corpus(freezing.freeze(dataset)).folksonomy, Shelf(dataset)
     expected = frozen.to_frame().value_counts(["item", "tag"]).to_dict()
     assert history.applications_frame(dataset).value_counts(["item", "tag"]).to_dict() == expected
-    assert {(i, key): n for i in frozen.items for key, n in shelf.tags_on(i)} == expected
+    assert {(i, key): n for i in frozen.items for key, n in shelf.tags_on(i).items()} == expected
     assert dict(shelf.tags()) == dict(zip(frozen.keys, frozen.tag_applications, strict=True))
     assert set(frozen.keys) <= {"t02", "t07", "t08", "t09", "t11"}
 

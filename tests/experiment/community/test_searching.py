@@ -151,4 +151,4 @@ def test_queries_do_not_grow_with_words_or_results(site, ada, wordnet):
     for asked in (LAKE, {"primary": "café"}):
         with CaptureQueriesContext(connection) as queries:
             guest.get(FIND, asked)
-        assert len(queries) == 12
+        assert len(queries) == 13

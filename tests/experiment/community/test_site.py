@@ -20,6 +20,7 @@ from experiment.community.models import (
     Member,
     SignInLink,
     Site,
+    Trial,
     Vote,
 )
 from experiment.limits import rates
@@ -216,7 +217,8 @@ def test_views_clicks_and_searches_are_counted(join):
     assert counted("search") == [("slow", ada.member, 1)]
 
 
-def test_a_seed_tags_place_is_counted_apart(guest, join, monkeypatch):
+def test_a_seed_tags_place_is_counted_apart(site, guest, join, monkeypatch):
+    Trial.objects.create(dataset=site.dataset, way="cloud", strategy="hybrid", seed=0)
     monkeypatch.setattr("experiment.community.clouds.cloud_places", lambda *_: ["9/11"])
     guest.get(tag_links(guest, A)["9/11"])
     join("ada").post(A, {"accept": "9/11"})

@@ -230,7 +230,7 @@ def test_the_api_suggests_completes_and_records(films, django_assert_num_queries
     assert ask("suggestions", member="z", item="a", prefix="RA")["tags"] == ["rain"]
     assert ask("suggestions", member="u1", item="a", shown=False)["tags"] == ["=slow"]
     assert not Showing.objects.exists()
-    with django_assert_num_queries(14):
+    with django_assert_num_queries(12):
         assert ask("suggestions", member="z", item="new", typed=["NOIR"], count=1)["tags"] == [
             "rain"
         ]

@@ -12,7 +12,6 @@ from experiment.community.models import (
     Activity,
     Application,
     HiddenTag,
-    Site,
     Trial,
     TrialAnswer,
     TrialPair,
@@ -208,8 +207,7 @@ def test_an_items_page_pays_one_query_a_way_and_none_without_trials(site):
     def queries():
         with CaptureQueriesContext(connection) as made:
             item_page(member, pair)
-        table = Site._meta.db_table
-        return sum("community_trial" in q["sql"] and table not in q["sql"] for q in made)
+        return sum("community_trialpair" in q["sql"] for q in made)
 
     assert queries() == 2
     for trial in trials:

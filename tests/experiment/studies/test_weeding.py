@@ -83,7 +83,7 @@ def test_publishing_and_the_lasting_effect_follow(make_study, dataset):
     items = chosen[gone] | chosen[kept]
     assert publishing.preview(study).applications == {kept: len(items)}
     publishing.publish(study)
-    assert items <= dict(Shelf(dataset).items_with(kept.casefold())).keys()
+    assert items <= set(Shelf(dataset).items_with(kept.casefold())[0])
     assert measure(study, timezone.now().date(), silent)["tags"]["seeded"] == 1
 
 
