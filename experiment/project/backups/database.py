@@ -70,20 +70,19 @@ def empty(table: str) -> None:
     _run(f"DELETE FROM {connection.ops.quote_name(table)}")
 
 
-def in_use_elsewhere() -> bool:
+def take_over() -> bool:
+    """Make this connection ready for a restore, until it closes. False if there are others."""
     if not _on_sqlite():
         others = "datname = current_database() AND pid <> pg_backend_pid() AND usename IS NOT NULL"
-        return bool(_run(f"SELECT 1 FROM pg_stat_activity WHERE {others}"))
+        return not _run(f"SELECT 1 FROM pg_stat_activity WHERE {others}")
     try:
-        # Every open connection holds a shared lock on a database in WAL mode.
-        for sql in ("busy_timeout=0", "locking_mode=EXCLUSIVE"):
-            _run(f"PRAGMA {sql}")
-        _run("BEGIN EXCLUSIVE")
+        # SQLite leaves WAL mode only for a lone connection. Its other journal is as safe, and
+        # writes each new page once, not twice.
+        _run("PRAGMA journal_mode=DELETE")
     except OperationalError:
-        return True
-    finally:
-        connection.close()
-    return False
+        return False
+    _run("PRAGMA cache_size=-32000")  # kilobytes
+    return True
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from io import BufferedReader
 from pathlib import Path
 from shutil import copyfileobj
@@ -26,7 +26,7 @@ _INCIDENTAL = ("django_", "auth_permission", "storage_", "limits_", "jobs_")
 
 
 def restore(path: Path, *, overwrite: bool = False, progress: Progress = silent) -> dict[str, Any]:
-    with archive.reading(path, part_of(progress, 0, 0.1)) as backup:
+    with archive.reading(path, part_of(progress, 0, 0.1)) as backup, closing(connection):
         migrations = [(app, name) for app, name in backup.migrations]
         models = _models_for(backup, migrations, path)
         files.check()
@@ -35,7 +35,7 @@ def restore(path: Path, *, overwrite: bool = False, progress: Progress = silent)
         surplus = stored - backup.files.keys()
         if not overwrite:
             _require_unused(changed | surplus)
-        if database.in_use_elsewhere():
+        if not database.take_over():
             raise InputError("The database is in use. Stop every server and worker, and try again.")
         # Ids that were given out since the backup are not given out again either.
         given = database.last_ids(backup.tables)

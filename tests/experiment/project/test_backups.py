@@ -44,7 +44,7 @@ AWKWARD = "tab\t, line\n, \\N, \\u0000, 'quotes\", %s, 😀"
 @pytest.fixture(autouse=True)
 def _alone(monkeypatch):
     """Earlier tests' threads may have left connections open."""
-    monkeypatch.setattr(database, "in_use_elsewhere", lambda: False)
+    monkeypatch.setattr(database, "take_over", lambda: True)
 
 
 @pytest.fixture
