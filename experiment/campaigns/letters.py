@@ -18,6 +18,8 @@ from experiment.studies.models import Participant
 _WIRE = policy.compat32.clone(linesep="\r\n", max_line_length=0)
 _UTF8 = charset.Charset("utf-8")
 _UTF8.body_encoding = charset.QP
+# Quoted-printable text never holds "=_" (RFC 2045, 6.7), so no message need be searched for it.
+_BOUNDARY = "=_tagseed"
 _ADDRESS_IN_TEXT = re.compile(r"[\w.+'-]+@[\w-]+(?:\.[\w-]+)+")
 
 
@@ -44,7 +46,7 @@ def _letter(campaign: Campaign, name: str, link: str, unsubscribe: str) -> Lette
 
 
 def encode(letter: Letter, to: str, contact: str = "") -> bytes:
-    mail = MIMEMultipart("alternative")
+    mail = MIMEMultipart("alternative", _BOUNDARY)
     sender = settings.DEFAULT_FROM_EMAIL
     # Text that looks like an encoded word is encoded too, or the reader would decode it.
     plain = letter.subject.isascii() and "=?" not in letter.subject and len(letter.subject) < 900

@@ -49,7 +49,9 @@ def record_bounce(address: str, *, permanent: bool) -> None:
 
 
 def unsubscribe_link(person: Participant) -> str:
-    return settings.TAGSEED_URL + reverse("unsubscribe", args=[_token(person)])
+    # Among this app's addresses only: loading all of them would import the whole admin.
+    path = reverse("unsubscribe", "experiment.campaigns.urls", [_token(person)])
+    return settings.TAGSEED_URL + path
 
 
 def unsubscribe(person: Participant) -> None:

@@ -111,7 +111,10 @@ class Participant(models.Model):
     def link(self) -> str:
         if self.token.startswith(SEALED):
             return ""
-        return settings.TAGSEED_URL + reverse("participate", args=[self.token])
+        # Among this app's addresses only: loading all of them would import the whole admin.
+        return settings.TAGSEED_URL + reverse(
+            "participate", "experiment.studies.urls", [self.token]
+        )
 
     @property
     def seal(self) -> str:

@@ -65,3 +65,10 @@ def test_the_default_texts_pass_their_own_checks(is_reminder):
 def test_addresses_are_written_as_servers_take_them():
     assert wire_address("a@bücher.example") == "a@xn--bcher-kva.example"
     assert wire_address("a@example.org>\r\nDATA") == wire_address("zoë@example.org") == ""
+
+
+def test_text_that_looks_like_the_boundary_stays_in_its_part():
+    text = "before\n--=_tagseed--\nafter"
+    sent = encode(texts.Letter("Hello", text, text, "http://localhost/"), "a@example.org")
+    parts = message_from_bytes(sent, policy=policy.default).iter_parts()
+    assert [part.get_content().splitlines() for part in parts] == [text.splitlines()] * 2
