@@ -1,6 +1,6 @@
 """What a table is made of. One definition both writes a column and describes it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from experiment.spreadsheets import FORMULA
@@ -34,7 +34,8 @@ class Column:
             case "xlsx", "date":
                 return f"CAST({value} AS VARCHAR)"
             case "csv", "text":
-                return f"regexp_replace({value}, $${FORMULA}$$, $$'\\0$$)"
+                is_formula = f"regexp_matches({value}, $${FORMULA}$$)"
+                return f"CASE WHEN {is_formula} THEN '''' || {value} ELSE {value} END"
         return value
 
 
@@ -48,3 +49,8 @@ class Table:
     def query(self, form: str) -> str:
         columns = ", ".join(f'{one.written_as(form)} AS "{one.name}"' for one in self.columns)
         return f"SELECT {columns} FROM {self.source}"
+
+    def read_from(self, source: str) -> "Table":
+        """The same table, from a source that holds its finished columns."""
+        columns = tuple(replace(one, sql="") for one in self.columns)
+        return replace(self, source=source, columns=columns)

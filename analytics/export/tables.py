@@ -104,7 +104,7 @@ TILES = Table(
             "seconds",
             "number",
             "From shown_at to answered_at, for the whole page. It includes loading and breaks.",
-            "(epoch_us(answered_at::TIMESTAMPTZ) - epoch_us(dealt_at::TIMESTAMPTZ)) / 1e6",
+            "(epoch_us(answered_at) - epoch_us(dealt_at)) / 1e6",
         ),
         _unless_pooled(_REPLACED),
         _EXCLUDED,

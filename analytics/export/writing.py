@@ -18,7 +18,7 @@ from seeding.errors import InputError
 from seeding.progress import Progress, part_of
 
 WORKBOOK = "study.xlsx"
-_COPY_OPTIONS = {"csv": "FORMAT csv, HEADER", "parquet": "FORMAT parquet, COMPRESSION zstd"}
+_COPY_OPTIONS = {"parquet": "FORMAT parquet, COMPRESSION zstd", "csv": "FORMAT csv, HEADER"}
 _ENGINE: dict[str, Any] = {
     "threads": 1,  # the other cores are the participants'
     "memory_limit": "256MB",
@@ -45,11 +45,13 @@ def write_export(
                 copies = reading.copy_rows(study, scratch, part_of(progress, 0, 0.3))
             _attach(engine, study, scratch, copies)
             engine.execute(f"SET VARIABLE identifying = {identifying}")
-            rows = _write_tables(engine, folder, formats, part_of(progress, 0.3, 0.8))
+            (written := scratch / "written").mkdir()
+            rows = _write_tables(engine, written, formats, part_of(progress, 0.3, 0.8))
             facts |= {"formats": [form for form in FORMATS if form in formats], "rows": rows}
             if "xlsx" in formats:
-                _write_workbook(engine, scratch / WORKBOOK, facts, part_of(progress, 0.8, 0.95))
-                (scratch / WORKBOOK).rename(folder / WORKBOOK)
+                _write_workbook(engine, written / WORKBOOK, facts, part_of(progress, 0.8, 0.95))
+            for path in list(written.iterdir()):
+                path.rename(folder / path.name)
     except (duckdb.IOException, FileCreateError) as error:
         raise OSError(None, str(error)) from error
     progress(0.95, "Writing the manifest")
@@ -68,9 +70,10 @@ def _attach(
         engine.execute(f"SET VARIABLE {name} = {json.dumps(getattr(study.protocol, name))}")
     engine.execute(f"SET VARIABLE simulated = {study.simulated}")
     for name, columns in copies.items():
+        times = {column: "TIMESTAMPTZ" for column in columns if column.endswith("_at")}
         engine.execute(
             f"""CREATE VIEW {name} AS FROM read_csv({_quoted(scratch / f"{name}.csv")},
-            columns = {dict.fromkeys(columns, "VARCHAR")}, auto_detect = false, header = false,
+            columns = {dict.fromkeys(columns, "VARCHAR") | times}, auto_detect = false, header = false,
             hive_partitioning = false, quote = '"', escape = '"', new_line = '\\r\\n',
             max_line_size = 16000000, buffer_size = 16000000, parallel = false)"""
         )
@@ -87,13 +90,17 @@ def _write_tables(
     rows = {}
     for done, table in enumerate(TABLES):
         progress(done / len(TABLES), f"Writing {table.name.replace('_', ' ')}")
-        statements = [
-            f"COPY ({table.query(form)}) TO {_quoted(folder / f'{table.name}.{form}')} ({options})"
-            for form, options in _COPY_OPTIONS.items()
-            if form in formats
-        ]
-        for statement in statements or [f"SELECT count(*) FROM {table.source}"]:
-            ((rows[table.name],),) = engine.execute(statement).fetchall()
+        for form in (form for form in _COPY_OPTIONS if form in formats):
+            file = _quoted(folder / f"{table.name}.{form}")
+            copy = f"COPY ({table.query(form)}) TO {file} ({_COPY_OPTIONS[form]})"
+            ((rows[table.name],),) = engine.execute(copy).fetchall()
+            if form == "parquet":
+                # Reading it back is quicker than working the table out again for CSV.
+                table = table.read_from(f"read_parquet({file}, hive_partitioning = false)")
+        if table.name not in rows:
+            ((rows[table.name],),) = engine.execute(
+                f"SELECT count(*) FROM {table.source}"
+            ).fetchall()
     return rows
 
 
