@@ -1,5 +1,6 @@
 """From the arrays that strategies see to one record for each tag."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,6 +17,8 @@ from seeding.structured.lexicon import Lexicon
 from seeding.structured.value import TagValues
 from seeding.usage import COUNTS
 
+ITEM_FIELDS = ("place", "ideal", "current")
+
 
 def summary_of(candidates: Candidates) -> dict[str, Any]:
     protocol, genome = candidates.protocol, candidates.genome
@@ -31,8 +34,8 @@ def summary_of(candidates: Candidates) -> dict[str, Any]:
     }
 
 
-def scores_of(candidates: Candidates, values: TagValues, lexicon: Lexicon | None) -> list[Any]:
-    """The fields of each TagScore."""
+def scores_of(candidates: Candidates, values: TagValues, lexicon: Lexicon | None) -> pd.DataFrame:
+    """A row for each TagScore, of plain Python values."""
     folksonomy, requirements = candidates.folksonomy, candidates.requirements
     table = pd.DataFrame(
         {
@@ -61,11 +64,11 @@ def scores_of(candidates: Candidates, values: TagValues, lexicon: Lexicon | None
         ranking = [pick.tag for pick in rank_for_all(candidates, name.replace("_", "-"), 0)]
         table[name] = getattr(candidates, name)
         table[f"{name}_rank"] = pd.Series(range(1, len(ranking) + 1), ranking, dtype="Int64")
-    return table.astype(object).where(table.notna(), None).to_dict("records")
+    return table.astype(object).where(table.notna(), None)
 
 
-def items_of(candidates: Candidates) -> Iterator[dict[str, Any]]:
-    """The fields of each TagItems: the most relevant ideal items first, and the most applied."""
+def items_of(candidates: Candidates) -> Iterator[tuple[int, str, str]]:
+    """The ITEM_FIELDS of each TagItems: the most relevant items first, and the most applied."""
     folksonomy, genome = candidates.folksonomy, candidates.genome
     # The candidates' columns: the data set's items, then those that only the genome has.
     ids = list(dict.fromkeys([*folksonomy.items, *genome.items]))
@@ -82,14 +85,14 @@ def items_of(candidates: Candidates) -> Iterator[dict[str, Any]]:
             wanted = np.isin(columns[scored], [*applied, *ideal])
             kept = scores[wanted].astype(float).round(4)
             relevance = dict(zip(columns[scored[wanted]].tolist(), kept.tolist(), strict=True))
-        orders = {
-            "ideal": sorted(ideal, key=relevance.__getitem__, reverse=True),
-            "current": sorted(applied, key=applied.__getitem__, reverse=True),
-        }
-        yield {"place": place} | {
-            name: [[ids[item], relevance.get(item), applied.get(item, 0)] for item in order]
-            for name, order in orders.items()
-        }
+        by_relevance, by_use = (
+            json.dumps([(ids[item], relevance.get(item), applied.get(item, 0)) for item in order])
+            for order in (
+                sorted(ideal, key=relevance.__getitem__, reverse=True),
+                sorted(applied, key=applied.__getitem__, reverse=True),
+            )
+        )
+        yield place, by_relevance, by_use
 
 
 def _row(matrix: sparse.csr_array, row: int) -> tuple[NDArray[Any], NDArray[Any]]:

@@ -1,10 +1,11 @@
 """Keeping a data set's table of tags up to date with its relevance and a protocol."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import islice
 from typing import Any
 
+from django.db import connection, transaction
 from django.db.models import Max
 
 from analytics.models import TagItems, TagScore, TagTable
@@ -13,6 +14,7 @@ from experiment.catalogue import wordnet
 from experiment.catalogue.models import Dataset, Snapshot
 from experiment.catalogue.relevance_inputs import relevance_inputs
 from experiment.catalogue.values import values_of
+from experiment.statements import marks
 from experiment.studies.models import Study
 from experiment.workbench.pages import page_url
 from seeding.progress import Progress, part_of, silent
@@ -51,8 +53,9 @@ def table_of(dataset: Dataset, study: Study | None = None, progress: Progress = 
         dataset=dataset, study=study, summary=rows.summary_of(candidates)
     )
     scores = rows.scores_of(candidates, values, wordnet.lexicon())
-    _write(table, TagScore, scores, part_of(progress, 0.65, 0.8))
-    _write(table, TagItems, rows.items_of(candidates), part_of(progress, 0.8, 1))
+    records = scores.itertuples(index=False, name=None)
+    _write(table, TagScore, list(scores.columns), records, part_of(progress, 0.65, 0.8))
+    _write(table, TagItems, rows.ITEM_FIELDS, rows.items_of(candidates), part_of(progress, 0.8, 1))
     table.inputs = inputs
     table.save(update_fields=["inputs"])
     TagTable.objects.filter(dataset=dataset, study=study, pk__lt=table.pk).delete()
@@ -81,10 +84,15 @@ def _inputs(dataset: Dataset, study: Study | None) -> dict[str, Any]:
 def _write(
     table: TagTable,
     model: type[TagScore] | type[TagItems],
-    records: Iterable[dict[str, Any]],
+    columns: Sequence[str],
+    records: Iterator[tuple[Any, ...]],
     progress: Progress,
 ) -> None:
-    rows: Any = (model(table=table, **record) for record in records)
-    while batch := list(islice(rows, _BATCH)):
-        progress(batch[0].place / table.summary["tags"], "Storing the scores")
-        model.objects.bulk_create(batch)
+    """In plain SQL, as building a model for each tag would take most of the job's time."""
+    names = ", ".join(f'"{name}"' for name in ("table_id", *columns))
+    insert = f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({marks(1 + len(columns))})"
+    for done in range(0, table.summary["tags"], _BATCH):
+        progress(done / table.summary["tags"], "Storing the scores")
+        batch = [(table.pk, *record) for record in islice(records, _BATCH)]
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.executemany(insert, batch)

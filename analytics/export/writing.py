@@ -70,10 +70,10 @@ def _attach(
         engine.execute(f"SET VARIABLE {name} = {json.dumps(getattr(study.protocol, name))}")
     engine.execute(f"SET VARIABLE simulated = {study.simulated}")
     for name, columns in copies.items():
-        times = {column: "TIMESTAMPTZ" for column in columns if column.endswith("_at")}
+        types = {one: "TIMESTAMPTZ" if one.endswith("_at") else "VARCHAR" for one in columns}
         engine.execute(
             f"""CREATE VIEW {name} AS FROM read_csv({_quoted(scratch / f"{name}.csv")},
-            columns = {dict.fromkeys(columns, "VARCHAR") | times}, auto_detect = false, header = false,
+            columns = {types}, auto_detect = false, header = false,
             hive_partitioning = false, quote = '"', escape = '"', new_line = '\\r\\n',
             max_line_size = 16000000, buffer_size = 16000000, parallel = false)"""
         )
