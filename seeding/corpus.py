@@ -54,8 +54,9 @@ def describe_items(folksonomy: Folksonomy, details: pd.DataFrame | None = None) 
         index=folksonomy.items, columns=[*TEXT_DETAILS, *LIST_DETAILS, "popularity", "showable"]
     )
     items = given[list(TEXT_DETAILS)].astype(object).fillna("").astype(str)
+    none: list[str] = []  # one for all, as there may be millions of items
     for column in LIST_DETAILS:
-        items[column] = [names if isinstance(names, list) else [] for names in given[column]]
+        items[column] = [names if isinstance(names, list) else none for names in given[column]]
     if (items["title"] == "").all():
         # With no titles at all, the ids are the only names that the items have.
         items["title"] = folksonomy.items

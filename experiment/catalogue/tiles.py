@@ -3,15 +3,18 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import compress, pairwise
 
 import numpy as np
 from django.db import connection
 
 from experiment.catalogue.models import Dataset, Item
 from seeding.corpus import Corpus
+from seeding.folksonomy import Folksonomy
 
 TAGS_ON_A_TILE = 4
 NAMES_ON_A_TILE = 3
+SYNOPSIS_LENGTH = 400
 _COLUMNS = (
     *("external_id", "title", "year", "synopsis", "genres", "actors", "directors", "poster"),
     *("imdb", "tmdb", "popularity", "tags"),
@@ -30,25 +33,29 @@ def add_tiles(corpus: Corpus, dataset: Dataset) -> None:
 
 
 def tile_rows(corpus: Corpus) -> Iterator[Row]:
-    folksonomy = corpus.folksonomy
-    by_item = folksonomy.pair_counts.T.tocsr()
-    columns = {name: column.tolist() for name, column in corpus.items.items()}
-    # Much quicker than to_dict, and it holds one item at a time.
-    for place, cells in enumerate(zip(*columns.values(), strict=True)):
-        item = dict(zip(columns, cells, strict=True))
-        if item["showable"]:
-            row = slice(by_item.indptr[place], by_item.indptr[place + 1])
-            most_applied = np.argsort(-by_item.data[row], kind="stable")[:TAGS_ON_A_TILE]
-            yield (
-                folksonomy.items[place],
-                _shortened(item["title"], 300),
-                item["year"][:20],
-                _shortened(item["synopsis"], 400),
-                *(_line(item[names]) for names in ("genres", "actors", "directors")),
-                item["poster"] if len(item["poster"]) <= 2000 else "",
-                *(item[name] for name in ("imdb", "tmdb", "popularity")),
-                json.dumps([folksonomy.tags[tag] for tag in by_item.indices[row][most_applied]]),
-            )
+    shown = corpus.items["showable"].to_numpy()
+    items = {name: column[shown].tolist() for name, column in corpus.items.items()}
+    return zip(
+        compress(corpus.folksonomy.items, shown),
+        (_shortened(title, 300) for title in items["title"]),
+        (year[:20] for year in items["year"]),
+        (_shortened(synopsis, SYNOPSIS_LENGTH) for synopsis in items["synopsis"]),
+        *(map(line_of_names, items[names]) for names in ("genres", "actors", "directors")),
+        (poster if len(poster) <= 2000 else "" for poster in items["poster"]),
+        *(items[name] for name in ("imdb", "tmdb", "popularity")),
+        compress(_most_applied_as_json(corpus.folksonomy), shown),
+        strict=True,
+    )
+
+
+def _most_applied_as_json(folksonomy: Folksonomy) -> Iterator[str]:
+    by_item = folksonomy.pair_counts.T.tocsr().tocoo()
+    order = np.lexsort((-by_item.data, by_item.row))
+    quoted = np.array([json.dumps(tag) for tag in folksonomy.tags], dtype=object)
+    tags = quoted[by_item.col[order]].tolist()
+    starts = np.searchsorted(by_item.row, np.arange(len(folksonomy.items) + 1)).tolist()
+    for start, end in pairwise(starts):
+        yield f"[{', '.join(tags[start : min(end, start + TAGS_ON_A_TILE)])}]"
 
 
 def store_tiles(rows: Iterable[Row], dataset: Dataset) -> None:
@@ -60,15 +67,16 @@ def store_tiles(rows: Iterable[Row], dataset: Dataset) -> None:
         if not (field.primary_key or field.name in _COLUMNS)
     }
     columns = [*_COLUMNS, *map(str, alike)]
+    rest = tuple(alike.values())
     with connection.cursor() as cursor:
         cursor.executemany(
             f"INSERT INTO catalogue_item ({', '.join(map(connection.ops.quote_name, columns))}) "
             f"VALUES ({', '.join(['%s'] * len(columns))}) ON CONFLICT DO NOTHING",
-            [(*row, *alike.values()) for row in rows],
+            (row + rest for row in rows),
         )
 
 
-def _line(names: list[str]) -> str:
+def line_of_names(names: list[str]) -> str:
     return ", ".join(names[:NAMES_ON_A_TILE])[:200]
 
 

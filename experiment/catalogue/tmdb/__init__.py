@@ -1,1 +1,1 @@
-"""Filling tiles from The Movie Database."""
+"""Filling tiles from The Movie Database. Start at `filling`, the job that `page` starts."""

@@ -43,17 +43,17 @@ def _is_same(item: Item, film: Film) -> bool:
 
 def details_of(film: Film) -> dict[str, str]:
     """By field of Item. Any part of TMDB's answer may be null."""
-    from experiment.catalogue.tiles import NAMES_ON_A_TILE
+    from experiment.catalogue.tiles import SYNOPSIS_LENGTH, line_of_names
 
     def line(people: list[dict[str, Any]]) -> str:
         names = dict.fromkeys(person["name"] for person in people if person.get("name"))
-        return ", ".join(list(names)[:NAMES_ON_A_TILE])[:200]
+        return line_of_names(list(names))
 
     credits = film.get("credits") or {}
     poster = film.get("poster_path") or ""
     details = {
         "poster": TMDB_POSTERS + poster if re.fullmatch(r"/[\w.-]+", poster) else "",
-        "synopsis": shorten(film.get("overview") or "", 400, placeholder="…"),
+        "synopsis": shorten(film.get("overview") or "", SYNOPSIS_LENGTH, placeholder="…"),
         "actors": line(sorted(credits.get("cast") or [], key=lambda one: one.get("order") or 0)),
         "directors": line(
             [one for one in credits.get("crew") or [] if one.get("job") == "Director"]

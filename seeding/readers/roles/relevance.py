@@ -105,9 +105,12 @@ def _read_large(path: Path, intake: Intake) -> Table | None:
         # Of repeated scores the first counts.
         large.db.execute("SET preserve_insertion_order = true")
         # Enums come back as small codes instead of millions of strings.
+        listed = ", ".join(
+            f"list(DISTINCT {role}) FILTER ({role} NOTNULL) AS {role}" for role in ids
+        )
+        large.query(f"CREATE TABLE ids AS SELECT {listed} FROM ({large.rows})", intake.part(0, 0.4))
         for role in ids:
-            distinct = f"SELECT DISTINCT {role} FROM ({large.rows}) WHERE {role} NOTNULL"
-            large.query(f"CREATE TYPE {role}s AS ENUM ({distinct})", intake.part(0, 0.4))
+            large.db.execute(f"CREATE TYPE {role}s AS ENUM (SELECT unnest({role}) FROM ids)")
         coded = ", ".join(f"{role}::{role}s AS {role}" for role in ids)
         query = f"SELECT {coded}, relevance::FLOAT AS relevance FROM ({large.rows})"
         cells = large.query(query, intake.part(0.4, 1))

@@ -42,9 +42,11 @@ def delimited(
 
 def split(lines: Iterable[str], separator: str, width: int, free: int) -> Iterator[Row]:
     """Rows without quoting, in which the cell at `free` may itself hold the separator."""
+    after = width - free - 1
     for line, text in enumerate(lines, 1):
         cells = text.rstrip("\r\n").split(separator, free)
-        cells += cells.pop().rsplit(separator, width - free - 1)
+        if after:
+            cells += cells.pop().rsplit(separator, after)
         yield line, cells
 
 

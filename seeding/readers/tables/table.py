@@ -28,7 +28,8 @@ from seeding.readers.tables.headers import (
 from seeding.readers.tables.intake import Intake, first_few
 from seeding.readers.tables.tidying import UnusableCell, tidier
 
-CHUNK_ROWS = 2_000
+# So few that they stay in the processor's cache, and go before the garbage collector looks.
+CHUNK_ROWS = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -195,22 +196,23 @@ def _tidy_cells(
 ) -> pd.DataFrame:
     # Each distinct text is tidied, and kept in memory, once.
     tidiers = {role: cache(tidier(role, guarded=header.quoted)) for role in header.positions}
-    columns: dict[str, list[str]] = {role: [] for role in header.positions}
+    chunks = {role: [np.empty(0, object)] for role in header.positions}
     lines = array("q")
     while chunk := list(islice(body, CHUNK_ROWS)):
-        numbers, cells = zip(*chunk, strict=True)
-        lines.extend(numbers)
+        lines.extend(map(itemgetter(0), chunk))
         for role, place in header.positions.items():
+            texts: list[str] = []
             try:
-                columns[role] += map(tidiers[role], map(itemgetter(place), cells))
+                texts += map(tidiers[role], [cells[place] for _, cells in chunk])
             except UnusableCell as fault:
-                # The column holds the rows up to the one at fault.
-                raise _refusal(name, lines[len(columns[role])], role, *fault.args) from None
+                # `texts` holds those before the cell at fault.
+                raise _refusal(name, chunk[len(texts)][0], role, *fault.args) from None
+            chunks[role].append(np.array(texts, dtype=object))
         if "time" in tidiers:
             tidiers["time"].cache_clear()  # only neighbouring rows share a time
         after_chunk()
-    arrays = {role: np.array(columns.pop(role), dtype=object) for role in header.positions}
-    return pd.DataFrame(arrays, index=np.asarray(lines), dtype=object, copy=False)
+    columns = {role: np.concatenate(chunks.pop(role)) for role in header.positions}
+    return pd.DataFrame(columns, index=np.asarray(lines), dtype=object, copy=False)
 
 
 def _refusal(name: str, line: int, role: str, text: str, problem: str) -> InputError:

@@ -30,6 +30,8 @@ def tidier(role: str, *, guarded: bool) -> Callable[[str], str]:
     longest, is_id = LENGTHS.get(role, limits.FILE_BYTES), role in OWN_IDS
 
     def tidy(cell: str) -> str:
+        if cell.isascii() and cell.isalnum() and len(cell) <= longest:
+            return cell
         text = tidy_cell(cell, role, guarded=guarded)
         if len(text) > longest:
             raise UnusableCell(text, f"is longer than {longest:,} characters. Shorten it.")

@@ -8,27 +8,32 @@ from numpy.typing import NDArray
 
 from seeding.errors import InputError
 from seeding.readers.tables.cells import NO_VALUE, numbers
-from seeding.readers.tables.table import CHUNK_ROWS, Table
+from seeding.readers.tables.table import Table
 
 REMEDY = "Write times as 2024-01-31 or 2024-01-31 14:30:00."
 LATEST = np.datetime64("2200-01-01", "s")
 SPREADSHEET_DAY_OF_1970 = 25_569
+_SLOW_CHUNK = 5_000
 _YEAR_LAST = r"^(\d{1,2})([./-])\s?(\d{1,2})\2\s?(\d{4}|\d{2})(?!\d)[.,]?(.*)$"
 _SPELT_NUMBER = r"-?\d{1,3}(?:[, \xa0\u202f]\d{3})+|\d{1,3}(?:\.\d{3}){2,}|\d+,\d+(?:[eE]\+?\d+)?"
 
 
 def times(table: Table) -> pd.Series:
     """The `time` column in UTC, NaT where blank."""
-    given = np.array([text.lower() not in NO_VALUE for text in table["time"].tolist()], dtype=bool)
-    result = pd.Series(pd.NaT, index=table.cells.index, dtype="datetime64[s]")
-    if not given.any():
-        return result
-    table = replace(table, cells=table.cells.loc[given, ["time"]])
-    values = _from_numbers(table) if _is_numeric(table["time"]) else _from_text(table)
-    if (wrong := np.isnat(values) | (values > LATEST)).any():
-        table.refuse("time", pd.Series(wrong), f"is not a time like the others. {REMEDY}")
-    result[given] = values
-    return result
+    # A post's rows share a time, which is read once, and refused on its first line.
+    texts, lines = table["time"].to_numpy(object), table.cells.index
+    starts = np.ones(len(texts), dtype=bool)
+    starts[1:] = texts[1:] != texts[:-1]
+    given = np.array([text.lower() not in NO_VALUE for text in texts[starts]], dtype=bool)
+    result = np.full(len(given), "NaT", dtype="datetime64[s]")
+    if given.any():
+        cells = table.cells[["time"]].iloc[np.flatnonzero(starts)[given]]
+        table = replace(table, cells=cells)
+        values = _from_numbers(table) if _is_numeric(table["time"]) else _from_text(table)
+        if (wrong := np.isnat(values) | (values > LATEST)).any():
+            table.refuse("time", pd.Series(wrong), f"is not a time like the others. {REMEDY}")
+        result[given] = values
+    return pd.Series(result[starts.cumsum() - 1], index=lines)
 
 
 def _is_numeric(texts: pd.Series) -> bool:
@@ -56,9 +61,9 @@ def _from_numbers(table: Table) -> NDArray[np.datetime64]:
 
 
 def _from_text(table: Table) -> NDArray[np.datetime64]:
-    """A post's rows share a time, so each is parsed once, and refused on its first line."""
+    """Each distinct text is parsed once."""
     codes, _ = pd.factorize(table["time"])
-    table = replace(table, cells=table.cells.drop_duplicates())
+    table = replace(table, cells=table.cells[~pd.Index(codes).duplicated()])
     texts = table["time"].reset_index(drop=True)
     # pandas would take "now" and "10:30" for today.
     dated = texts.str.contains(r"\d{4}|\d[./ -]+\w+[./ -]+\d\d")
@@ -69,9 +74,9 @@ def _from_text(table: Table) -> NDArray[np.datetime64]:
         values[rest.index] = _parse(rest, "ISO8601")
         rest = rest[np.isnat(values[rest.index])]
     # Month names and AM or PM are parsed one by one, which is slow.
-    for start in range(0, len(rest), CHUNK_ROWS):
+    for start in range(0, len(rest), _SLOW_CHUNK):
         table.intake.progress(1, f"Reading the times in {table.name}")
-        chunk = rest.iloc[start : start + CHUNK_ROWS]
+        chunk = rest.iloc[start : start + _SLOW_CHUNK]
         values[chunk.index] = _parse(chunk, "mixed")
         if np.isnat(values[chunk.index]).any():
             break
