@@ -108,9 +108,9 @@ def build_folksonomy(
     repeats, since they may come from different people.
     """
     blanks = pd.Series("", index=log.index)
-    spelling, spellings = _encode(log["tag"].fillna("").astype(str), tidy_tag)
-    item, item_ids = _encode(log["item"].fillna("").astype(str), str.strip)
-    member, member_ids = _encode(log.get("member", blanks).fillna("").astype(str), str.strip)
+    spelling, spellings = _encode(log["tag"], tidy_tag)
+    item, item_ids = _encode(log["item"], str.strip)
+    member, member_ids = _encode(log.get("member", blanks), str.strip)
     time = _known_times(log)
 
     tag, _ = pd.factorize(np.array([text.casefold() for text in spellings], object), sort=True)
@@ -158,8 +158,9 @@ def _encode(
     column: pd.Series, tidy: Callable[[str], str]
 ) -> tuple[NDArray[np.intp], NDArray[np.object_]]:
     """Codes and distinct tidied texts. Tidying runs once per distinct text, not per row."""
-    raw_codes, raw = pd.factorize(column)
-    codes, texts = pd.factorize(np.array([tidy(text) for text in raw], dtype=object))
+    raw_codes, raw = pd.factorize(column, use_na_sentinel=False)
+    distinct = pd.Series(raw).fillna("").astype(str).tolist()
+    codes, texts = pd.factorize(np.array([tidy(text) for text in distinct], dtype=object))
     return codes[raw_codes], np.asarray(texts, dtype=object)
 
 

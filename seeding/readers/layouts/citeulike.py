@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -58,9 +57,8 @@ def _read_postings(source: Source, intake: Intake) -> Contents:
     assert found
     path, header = found
     table = read_table(path, APPLICATIONS, replace(intake, headers={path.name: header}))
-    table = replace(
-        table, cells=table.cells.assign(tag=table["tag"].map(cache(lambda tag: tag.rstrip("|"))))
-    )
+    if "|" in "".join(table["tag"].to_numpy()):
+        table = replace(table, cells=table.cells.assign(tag=table["tag"].str.rstrip("|")))
     table = table.without(table["tag"] == PLACEHOLDER, f"the placeholder {PLACEHOLDER}")
     return Contents(tag_log(table))
 

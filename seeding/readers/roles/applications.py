@@ -66,7 +66,7 @@ def tag_log(table: Table) -> pd.DataFrame:
 def _check_tags_on_items(log: pd.DataFrame, name: str) -> None:
     if len(log) <= limits.TAGS_ON_AN_ITEM:
         return
-    uses = log["item"].value_counts()
+    uses = log["item"].value_counts(sort=False)
     for item in uses.index[(uses > limits.TAGS_ON_AN_ITEM) & (uses.index != "")]:
         if (tags := log["tag"][log["item"] == item].nunique()) > limits.TAGS_ON_AN_ITEM:
             raise InputError(

@@ -1,6 +1,8 @@
 import io
 import zipfile
 from datetime import timedelta
+from pathlib import Path
+from textwrap import dedent
 
 import openpyxl
 import pytest
@@ -14,6 +16,7 @@ from experiment.community.models import HiddenTag
 from experiment.jobs.models import Job
 from experiment.jobs.worker import run_due
 from experiment.workbench.pages import page_url
+from seeding.readers.layouts import known
 from tests.previews import Preview, staged_files, upload
 
 ADD = "/admin/catalogue/dataset/add/"
@@ -234,3 +237,19 @@ def test_a_long_text_without_spaces_is_cut_and_not_lost(start):
 def test_the_import_says_when_tiles_would_show_only_ids(start):
     imported(start(source=upload("log.csv", LOG)))
     assert "tiles show only ids" in Dataset.objects.get().summary["notes"][-1]
+
+
+def test_the_recipe_for_a_reader_works(start, monkeypatch):
+    recipe = (
+        (Path(known.__file__).parents[3] / "CONTRIBUTING.md")
+        .read_text()
+        .partition("## Adding a reader")[2]
+    )
+    exec(dedent(recipe.split("```")[1].removeprefix("python")), module := {})
+    monkeypatch.setattr(known, "LAYOUTS", [module["SHELVES"], *known.LAYOUTS])
+
+    preview = start(source=upload("shelves.log", "ann tags dune: desert, epic\n"))
+
+    assert "Shelves" in preview.text
+    corpus = imported(preview)
+    assert (corpus.noun, corpus.folksonomy.tags) == ("book", ["desert", "epic"])

@@ -167,3 +167,12 @@ def test_a_damaged_file_is_read_or_refused(write, at, inserted, removed):
     clean = CLEAN.encode()
     with suppress(InputError):
         read_dataset(write("log.csv", clean[:at] + inserted + clean[at + removed :]))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_long_file_keeps_its_late_accents_and_its_line_numbers(write, monkeypatch, encoding):
+    monkeypatch.setattr("seeding.readers.files.SAMPLE_BYTES", 1)
+    tags = ["a"] * 20_000 + ["é€"] * 30_000
+    assert saved_tags(write, tags, encoding) == tags
+    with pytest.raises(InputError, match="line 302: tag"):
+        saved_tags(write, [*tags[:300], "a" * 1001, "b"], encoding)
