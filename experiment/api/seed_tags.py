@@ -92,7 +92,7 @@ def _ranking(candidates: Candidates, strategy: str) -> _Ranking:
 def _own_tags(dataset: int, rulings: Rulings, candidates: Candidates, member: str) -> np.ndarray:
     (frozen,) = personalized.member_histories(candidates, [member])
     live = Application.objects.filter(dataset=dataset, member=member).values_list("key", flat=True)
-    since = candidates.folksonomy.tag_positions(rulings.shown(live.distinct()))
+    since = candidates.folksonomy.tag_positions(rulings.shown(live))
     return np.union1d(frozen, since[since >= 0])
 
 
@@ -110,7 +110,7 @@ def _with_items(
         keys = [one for key in some for one in rulings.keys_of(key)]
         live = Application.objects.filter(dataset=dataset, key__in=keys).values_list("key", "item")
         # What is weeded is no more to be offered than what is applied.
-        applied = {(rulings.kept(key), item) for key, item in live.distinct()}
+        applied = {(rulings.kept(key), item) for key, item in live}
         applied.update(product(some, rulings.items))
         for key, (tag, score, filled) in some.items():
             offers = candidates.offers(tag)

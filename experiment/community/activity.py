@@ -63,12 +63,12 @@ def from_a_person(request: HttpRequest) -> bool:
     return not (
         request.method == "HEAD"
         or any(word in purpose for word in ("prefetch", "prerender", "preview"))
-        or _is_crawler(request.headers.get("User-Agent", "")[:500])
+        or is_crawler(request.headers.get("User-Agent", "")[:500])
     )
 
 
 @lru_cache(maxsize=2048)
-def _is_crawler(agent: str) -> bool:
+def is_crawler(agent: str) -> bool:
     return bool(CrawlerDetect().is_crawler(agent))
 
 

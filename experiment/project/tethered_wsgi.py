@@ -7,6 +7,7 @@ import os
 import signal
 import threading
 import time
+from importlib import import_module
 
 from experiment.project.wsgi import application
 
@@ -23,3 +24,4 @@ def _end_with_serve() -> None:
 
 
 threading.Thread(target=_end_with_serve, daemon=True).start()
+import_module("experiment.project.warming").start()  # its models need Django to be set up first

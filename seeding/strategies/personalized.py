@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from seeding import tag_scores
 from seeding.candidates import Candidates
@@ -15,6 +17,10 @@ from seeding.strategies.ordering import best_first
 _OWN_TAGS_AT_ONCE = 1000
 # There is a ranking for each person, so it keeps only this many reserves.
 _PERSONAL_RESERVES = 60
+
+_Presence = tuple[sparse.csr_array, sparse.csr_array, int]
+# Kept as long as the candidates are, for callers who ask about one person at a time.
+_presences: WeakKeyDictionary[Candidates, _Presence] = WeakKeyDictionary()
 
 
 def rank(candidates: Candidates, seed: int) -> list[Pick]:
@@ -46,15 +52,22 @@ def member_histories(candidates: Candidates, members: Sequence[str]) -> list[NDA
     ]
 
 
+def _presence(candidates: Candidates) -> _Presence:
+    """Where tags are ideal or applied: tags by items, items by candidates, and how many items."""
+    if candidates not in _presences:
+        present = (candidates.ideal.astype(bool) + candidates.current).astype(np.int32)
+        # An item with neither a score nor a tag says nothing about any pair of tags.
+        known_items = int((candidates.scored_items | (present.sum(axis=0) > 0)).sum())
+        _presences[candidates] = present, present[candidates.tags].T.tocsr(), known_items
+    return _presences[candidates]
+
+
 def _best_similarities(
     candidates: Candidates, histories: Sequence[NDArray[np.integer]]
 ) -> NDArray[np.float64]:
     """People by candidates: the similarity to the nearest of the person's own tags."""
-    present = (candidates.ideal.astype(bool) + candidates.current).astype(np.int32)
+    present, on_items, known_items = _presence(candidates)
     spread = np.diff(present.indptr)
-    # An item with neither a score nor a tag says nothing about any pair of tags.
-    known_items = int((candidates.scored_items | (present.sum(axis=0) > 0)).sum())
-    on_items = present[candidates.tags].T.tocsr()
     own_tags = np.unique(np.concatenate([np.arange(0), *histories]))
     rows_of = [np.searchsorted(own_tags, own) for own in histories]
 

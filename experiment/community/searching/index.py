@@ -55,6 +55,8 @@ def searchable(shelf: Shelf, may_lag: bool = False) -> Searchable:
 
 
 class _Follower:
+    """Keeps one data set's `Searchable` in step with its live rows."""
+
     def __init__(self, shelf: Shelf, version: object) -> None:
         self.version, self._rulings, self._items = version, shelf.rulings, list(shelf.titles)
         self._columns = {item: place for place, item in enumerate(self._items)}
@@ -64,7 +66,7 @@ class _Follower:
         rows = np.array([self._row(key) for key in folksonomy.keys], np.int32)
         columns = np.array([self._columns.get(item, -1) for item in folksonomy.items], np.int32)
         self._imported = self._counts(rows[folksonomy.tag], columns[folksonomy.item])
-        # A row each: id, tag, item and the bit of its field.
+        # Live applications and retractions, a row each: id, tag, item and the bit of its field.
         self._added = self._retracted = np.empty((0, 4), np.int64)
         self._latest: Searchable | None = None
         self._checked_at, self._blocked = 0.0, shelf.blocked
@@ -127,17 +129,23 @@ class _Follower:
         # A sum stores no zeros, and none is negative, as only what was imported can be retracted.
         carried = self._imported + change
         carried.data = np.ones(carried.nnz)
-        fields = sparse.csr_array(change.shape, dtype=np.int32)
-        for bit in BITS.values():
-            placed = self._counts(rows[bits == bit], columns[bits == bit])
-            placed.data[:] = bit
-            fields = fields + placed
+        fields = self._fields(rows, columns, bits)
         if len(self._retracted):
             fields = fields.multiply(carried).astype(np.int32)
         index = TagIndex(carried, fields)
         if self._latest and len(self._latest.keys) == len(self._rows):
             return replace(self._latest, index=index)
         return Searchable(index, list(self._rows), self._rows.copy(), self._items, self._columns)
+
+    def _fields(self, rows: np.ndarray, columns: np.ndarray, bits: np.ndarray) -> sparse.csr_array:
+        """For each tag and item, the sum of its distinct bits."""
+        shape = len(self._rows), len(self._items)
+        placed = (rows >= 0) & (columns >= 0) & (bits > 0)
+        # As one sorted number each, repeats lie together and SciPy has nothing left to sort.
+        size = shape[0] + 1, shape[1] + 1, max(BITS.values()) + 1  # never 0
+        codes = np.sort(np.ravel_multi_index((rows[placed], columns[placed], bits[placed]), size))
+        distinct = np.array(np.unravel_index(codes[np.diff(codes, prepend=-1) > 0], size), np.int32)
+        return sparse.coo_array((distinct[2], (distinct[0], distinct[1])), shape=shape).tocsr()
 
     def _row(self, key: str) -> int:
         """-1 for a tag that the site does not show."""

@@ -31,14 +31,15 @@ _asked: dict[int, tuple[str, Future[None]]] = {}  # by data set, with the fit's 
 _open: dict[int, OpenFit] = {}
 
 
-def opened(fit: Snapshot) -> OpenFit | None:
+def opened(fit: Snapshot, patience: float = 0) -> OpenFit | None:
+    """This fit if it is open, or else the one before, if any."""
     dataset = fit.dataset_id
     with _lock:
         if first := dataset not in _asked or _asked[dataset][0] != fit.basis:
             _asked[dataset] = fit.basis, _opener.submit(_read, fit)
         reading = _asked[dataset][1]
     if first and dataset not in _open:
-        wait([reading], PATIENCE)
+        wait([reading], max(patience, PATIENCE))
     return _open.get(dataset)
 
 
