@@ -135,7 +135,7 @@ class Bench(ExitStack):
             if not url.endswith(but):
                 self.admin_page(f"{name}: {labels[url]}", url, **targets)
                 tabs = self.admin.links("nav.tabs") | self.admin.links("nav.pills")
-                labels |= {tab: label for tab, label in tabs.items() if "?" not in tab}
+                labels |= {tab: label for tab, label in tabs.items() if tab.endswith("/")}
 
     def _repeat(self, row: Row, ask: Callable, cases: Iterable) -> None:
         waits: list[float] = []

@@ -43,7 +43,7 @@ def caller(bench: Bench, dataset: int) -> Browser:
     """With a new key."""
     page = bench.admin.open(f"/admin/api/key/dataset/{dataset}/")
     page.press("Make the key", name="Benchmark", scopes=SCOPES)
-    secret = page.select("input[readonly]")[0]["value"]
+    secret = page.select("#secret")[0].text
     api = bench.browser()
     api.session.headers["Authorization"] = f"Bearer {secret}"
     return api

@@ -18,7 +18,8 @@ LIVE = {"usual": ("act-r", "folkrank", "learned")}
 
 
 def run(bench: Bench) -> None:
-    bench.json("import_dataset", bench.data.folder(bench.size.music), "--name=music")
+    for name in ("music", "music-in-the-admin"):  # results are stored
+        bench.json("import_dataset", bench.data.folder(bench.size.music), "--name", name)
     for method in METHODS[bench.size.name]:
         with bench.row("command", f"evaluate {method}", usual=_target(method)) as row:
             printed, row.figures = bench.run("evaluate", "music", "--json", "--method", method)
@@ -27,7 +28,7 @@ def run(bench: Bench) -> None:
             row.figures["load_fit_and_predict"] = own
     bench.command("habits", "music", "--html", bench.folder / "report.html")
 
-    dataset, admin = bench.number_of("catalogue/dataset", "music"), bench.admin
+    dataset, admin = bench.number_of("catalogue/dataset", "music-in-the-admin"), bench.admin
     page = f"/admin/analytics/analysis/dataset/{dataset}/recommenders/"
     bench.admin_page("recommenders", page)
     with bench.served("admin job", "evaluate mp-ur and act-r"):

@@ -18,8 +18,7 @@ def run(shared: Bench) -> None:
         bench.command("seed_tags", "unscored", "--strategy=hybrid", note="estimate stored")
         with bench.row("library", "monthly series", usual={"seconds": 2}) as row:
             # No command does this alone.
-            from seeding.history import monthly_series
-
+            from seeding.analysis.monthly import monthly_series
             from seeding.readers.dataset import read_dataset
 
             folksonomy = read_dataset(log).corpus.folksonomy

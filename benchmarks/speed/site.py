@@ -65,5 +65,5 @@ def signed_in(bench: Bench, dataset: int, slug: str, member: str) -> Browser:
     with bench.served("admin job", "switch the site on, and fit its suggestions"):
         admin.open(page).press("Save", enabled="on", slug=slug).open(f"{page}suggestions/").ready()
     admin.open(page).press("Add", email="member@example.org", imported_id=member, moderator="on")
-    link = admin.press("Sign-in link").select("input[readonly][value*='/welcome/']")[0]["value"]
+    link = admin.press("Sign-in link").select("#link")[0]["value"]
     return bench.browser().open(link).press("Sign in")
