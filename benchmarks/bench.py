@@ -83,7 +83,7 @@ class Bench(ExitStack):
         command, started = [PROGRAM, *map(str, arguments)], []
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         # In a session of its own it has no terminal, so it reads a password from `typed`.
-        place = {"env": self.tagseed.env, "cwd": self.folder, "start_new_session": True}
+        place = {"env": self.tagseed.env, "cwd": self.folder, "start_new_session": bool(typed)}
         with (
             measured(started, self.database) as figures,
             subprocess.Popen(command, text=True, **pipes, **place) as process,

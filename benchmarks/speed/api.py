@@ -1,8 +1,7 @@
-"""Every endpoint of the API."""
+"""The API's endpoints. `search` and `recommenders` time those that need data of their own."""
 
 from functools import cache
 from typing import Any
-from urllib.parse import quote
 
 from benchmarks.bench import Bench
 from benchmarks.browser import Browser
@@ -24,7 +23,6 @@ def run(bench: Bench) -> None:
         "key": ["key"] * REQUESTS,
         "seed-tags": ["seed-tags"] * REQUESTS,
         "tasks": "tasks?member=" + drawn.member,
-        "search": "search?primary=" + drawn.tag.map(quote),
         "similar": "similar?item=" + drawn["item"],
         "studies": ["studies"] * REQUESTS,
         "published applications": [f"studies/{study}/applications"] * REQUESTS,
