@@ -1,3 +1,5 @@
+"""Small helpers for text that is shown or stored."""
+
 import re
 from collections.abc import Iterable
 

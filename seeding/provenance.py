@@ -1,3 +1,5 @@
+"""Whether figures were observed, estimated or simulated."""
+
 from dataclasses import dataclass
 from typing import Literal
 

@@ -3,12 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from analytics.health.measuring import bits_of
 from experiment.catalogue import store
 from experiment.catalogue.models import Dataset
-from seeding.folksonomy import Folksonomy, build_folksonomy
+from seeding.folksonomy import Folksonomy, with_added
 from seeding.provenance import caveats
 from seeding.readers.roles.applications import read_applications
 
@@ -24,9 +22,8 @@ def measure(
     before = after = _figures(corpus.folksonomy)
     notes = []
     if add:
-        # Built together, so that what the data set already has is not counted again.
-        log = pd.concat([corpus.folksonomy.to_frame(), read_applications(add, columns, dates)])
-        together, skipped = build_folksonomy(log.reset_index(drop=True))
+        log = read_applications(add, columns, dates)
+        together, skipped = with_added(corpus.folksonomy, log)
         after = _figures(together)
         notes = [f"Rows left out, {reason}: {rows:,}." for reason, rows in skipped.items()]
     provenance = caveats(applications=corpus.provenance)

@@ -2,21 +2,16 @@
 
 from collections.abc import Sequence
 from html import escape
+from itertools import cycle
 from typing import Any
 
 from analytics.reporting.tables import Result, basis_parts
 from seeding.phrases import one_line
+from seeding.strategies import STRATEGIES
 
 # Okabe and Ito's palette, which people with any colour vision can tell apart.
-COLOURS = {
-    "baseline": "#999999",
-    "opportunity-gap": "#E69F00",
-    "potential": "#56B4E9",
-    "hybrid": "#009E73",
-    "personalized": "#CC79A7",
-    "adaptive": "#0072B2",
-    "adaptive-tags": "#D55E00",
-}
+_PALETTE = ("#999999", "#E69F00", "#56B4E9", "#009E73", "#CC79A7", "#0072B2", "#D55E00", "#F0E442")
+COLOURS = dict(zip(STRATEGIES, cycle(_PALETTE)))
 RULE, ACCENT = "#8a938f", "#2a9d68"
 _GRID = "rgba(138, 147, 143, 0.2)"
 AXIS = {"automargin": True, "gridcolor": _GRID, "zerolinecolor": RULE, "fixedrange": True}

@@ -123,11 +123,8 @@ def refit(data: Path, encoder: Encoder | None) -> None:
     folksonomy = corpus.folksonomy
     tags, rows = np.unique(folksonomy.tag_positions(real["tag"]), return_inverse=True)
     items = positions(real["item"], folksonomy.items)
-    signals = {
-        name: np.broadcast_to(values, (len(tags), len(corpus.items)))[rows, items]
-        for name, values in gather_evidence(corpus, tags, encoder).signals(tags).values.items()
-        if name != "person"
-    }
+    signals = gather_evidence(corpus, tags, encoder).signals(tags).at(rows, items)
+    del signals["person"]
     # A study shows popular items, so those count for more.
     importance = np.sqrt(1 + folksonomy.item_applications[items])
     print(f"{len(real):,} pairs of {len(tags)} tags and {len(set(items))} movies")

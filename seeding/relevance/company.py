@@ -1,13 +1,14 @@
 """Evidence from the company that a tag keeps: the tags, genres and people it is found with."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from seeding.matrices import row_of_each
+from seeding.matrices import row_of, row_of_each
 from seeding.vectors import Floats, row_sums, scale_rows, unit_rows, with_weights
 
 # Tags come first, so that a tag's position is also its position among the traits.
@@ -38,11 +39,16 @@ class Company:
         scale = ((size + 2) * (self.sizes[trait] + 2)) ** -0.5
         links = with_weights(together, np.maximum(excess, 0) * scale)
         shrink = (row_sums(links, links.data**2) + 0.1) ** -0.5
-        fit = (scale_rows(links, shrink) @ self.profiles).toarray()
         # A carrier added about this much to each of its own links.
-        without_one = with_weights(together, np.maximum(excess - 0.8, 0) * scale * shrink[row])
-        cells = row_of_each(carriers), carriers.indices
-        fit[cells] = (without_one @ self.profiles).toarray()[cells]
+        without_one = (np.maximum(excess - 0.8, 0) * scale * shrink[row]).astype(np.float32)
+        links, without_one = scale_rows(links, shrink), without_one[excess > 0]
+        fit = np.empty(carriers.shape, np.float32)
+        # Tag by tag, since a row is nearly full, and SciPy is slow to make that as a sparse one.
+        for tag, (start, end) in enumerate(pairwise(links.indptr)):
+            linked = self.profiles[links.indices[start:end]].T
+            fit[tag] = linked @ links.data[start:end]
+            own, _ = row_of(carriers, tag)
+            fit[tag, own] = (linked @ without_one[start:end])[own]
         return fit
 
 

@@ -4,7 +4,6 @@ As in Vig, Sen and Riedl 2012, each tag has its own offsets to the signals' weig
 has offsets too, and both are shared between tags that mean alike and items that are alike.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import optimize, sparse, special
 from threadpoolctl import threadpool_limits
 
-from seeding.relevance.signals import Evidence
+from seeding.relevance.signals import Evidence, Signals
 from seeding.vectors import Floats, unit_vectors
 
 ITEM_TRAITS, TAG_TRAITS = 64, 32
@@ -53,17 +52,14 @@ class Correction:
     by_pair: sparse.csr_array  # tags by items
     steepness: float
 
-    def apply(
-        self, log_odds: Floats, tags: NDArray[np.intp], signals: Mapping[str, Floats]
-    ) -> Floats:
+    def apply(self, log_odds: Floats, tags: NDArray[np.intp], signals: Signals) -> Floats:
         """Corrected log-odds, for these tags by all items."""
         traits = _tag_traits(self.evidence, tags, self.tag_axes)
         weights = traits @ self.by_trait + self.by_tag[tags].toarray()
-        of_signals = weights[:, : len(signals)] / self.spread
-        change = weights[:, len(signals) :] @ self.item_traits.T + traits @ self.by_item.T
+        of_signals = weights[:, : len(self.centre)] / self.spread
+        change = weights[:, len(self.centre) :] @ self.item_traits.T + traits @ self.by_item.T
         change += self.by_pair[tags].toarray() - (of_signals @ self.centre)[:, None]
-        for column, values in enumerate(signals.values()):
-            change += of_signals[:, [column]] * values
+        change += signals.weighted_sum(of_signals)
         return _steepened(log_odds + change, self.steepness)
 
 

@@ -1,6 +1,7 @@
 """A stand-in for the Tag Genome, made from the data set itself."""
 
 import os
+from functools import partial
 from multiprocessing.pool import ThreadPool
 
 import numpy as np
@@ -39,11 +40,8 @@ def estimate_genome(
     """Scores from FLOOR up, for these tag positions and every item that there is evidence on."""
     model = fit_relevance(corpus, tags, encoder, part_of(progress, 0, 0.5))
     items = np.flatnonzero(model.evidence.known_items)
-    blocks = [sparse.csr_array(np.empty((0, len(items)), np.float32))]
-
-    def score(block: NDArray[np.intp]) -> sparse.csr_array:
-        return _from_floor(model.score_tags(block), items)
-
+    blocks = [sparse.csr_array((0, len(corpus.items)), dtype=np.float32)]
+    score = partial(model.scores_from, FLOOR)
     # Most of the work is outside BLAS, whose own threads would only spin beside these.
     with threadpool_limits(1), ThreadPool(min(os.cpu_count() or 1, _THREADS)) as pool:
         starts = dict(model.blocks(tags))
@@ -54,16 +52,10 @@ def estimate_genome(
     return Genome(
         tags=[corpus.folksonomy.tags[tag] for tag in tags],
         items=[corpus.folksonomy.items[item] for item in items],
-        scores=sparse.csr_array(sparse.vstack(blocks, format="csr")),
+        scores=sparse.csr_array(sparse.vstack(blocks, format="csr"))[:, items],
         floor=FLOOR,
         provenance=estimate_provenance(corpus, encoder),
     )
-
-
-def _from_floor(scores: NDArray[np.float32], items: NDArray[np.intp]) -> sparse.csr_array:
-    row, item = np.nonzero(scores >= FLOOR)
-    cells = row.astype(np.int32), np.searchsorted(items, item).astype(np.int32)
-    return sparse.csr_array((scores[row, item], cells), shape=(len(scores), len(items)))
 
 
 def estimate_provenance(corpus: Corpus, encoder: Encoder | None) -> Provenance:

@@ -79,11 +79,12 @@ def _examples(model: RelevanceModel, judged: pd.DataFrame, progress: Progress) -
         progress(start / len(distinct), f"Learning from judgements of {count:,} pairs")
         signals = evidence.signals(block)
         log_odds = model.log_odds(signals)
-        columns = [model.trusted(block, signals, log_odds), log_odds, *signals.values.values()]
-        table = table if start else np.zeros((2 * count, len(columns)), np.float32)
         inside = (rows >= start) & (rows < start + len(block))
         cells = rows[inside] - start, items[inside]
-        table[inside] = np.transpose([np.broadcast_to(c, log_odds.shape)[cells] for c in columns])
+        scores = model.trusted(block, signals, log_odds)
+        columns = [scores[cells], log_odds[cells], *signals.at(*cells).values()]
+        table = table if start else np.zeros((2 * count, len(columns)), np.float32)
+        table[inside] = np.transpose(columns)
     return Examples(
         tags,
         items,

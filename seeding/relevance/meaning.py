@@ -49,14 +49,14 @@ class Meaning:
         """Where each tag's items should lie, judging by its kin alone."""
         return on_grid(unit_vectors((kinship @ self.kin_centres).astype(np.float32), 0.05))
 
-    def echoes(self, kinship: Floats, exposure: Floats) -> Floats:
+    def echoes(self, kinship: Floats, exposure: Floats) -> sparse.csr_array:
         """Tags by items: how much of the item's tagging is the tag's close kin."""
         if len(self.kin) > CLOSEST_KIN:
             least = np.partition(kinship, -CLOSEST_KIN, axis=1)[:, [-CLOSEST_KIN]]
             kinship = kinship * (kinship >= least)
         found = sparse.csr_array(sparse.csr_array(kinship) @ self.kin_strengths)
         found.data = np.sqrt(found.data / np.sqrt(exposure + 1)[found.indices])
-        return found.toarray()
+        return found
 
 
 def read_meaning(

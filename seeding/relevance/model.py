@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse, special
 
+from seeding.matrices import row_of
 from seeding.relevance.correction import Correction
 from seeding.relevance.signals import Evidence, Signals
 from seeding.relevance.trust import trust_from_judgements, trust_in_claims
@@ -37,7 +39,7 @@ WEIGHTS = {
 # A score above this is a claim that the tag fits, and is made only as far as the tag is trusted.
 UNDECIDED = 0.5
 
-_CELLS_AT_ONCE = 2_000_000
+_CELLS_AT_ONCE = 6_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,39 +55,68 @@ class RelevanceModel:
 
     def score_tags(self, tags: NDArray[np.intp]) -> Floats:
         """Tags by all items, from 0 to 1; NaN for an item of which nothing is known."""
-        signals = self.evidence.signals(tags)
-        log_odds = self.log_odds(signals)
-        if self.correction:
-            log_odds = self.correction.apply(log_odds, tags, signals.values)
+        signals, log_odds = self._corrected(tags)
         return self.trusted(tags, signals, log_odds)
 
+    def scores_from(self, floor: float, tags: NDArray[np.intp]) -> sparse.csr_array:
+        """Those of `score_tags` that reach a floor, of at most UNDECIDED. Few do."""
+        signals, log_odds = self._corrected(tags)
+        # A little below, so that rounding cannot lose a score that is on the floor.
+        cells = np.flatnonzero(log_odds > np.float32(special.logit(floor) - 0.001))
+        rows, items = np.divmod(cells, log_odds.shape[1])
+        scores = self._trusted_at(rows, items, tags, signals, log_odds)
+        kept = scores >= floor
+        pairs = rows[kept].astype(np.int32), items[kept].astype(np.int32)
+        return sparse.csr_array((scores[kept], pairs), shape=log_odds.shape)
+
     def log_odds(self, signals: Signals) -> Floats:
-        total = np.zeros(signals.values["applied"].shape, np.float32)
-        for name, value in signals.values.items():
-            total += np.float32(self.weights[name]) * value
-        return total
+        return signals.weighted_sum(np.array([self.weights[n] for n in signals.values], np.float32))
 
     def trusted(self, tags: NDArray[np.intp], signals: Signals, log_odds: Floats) -> Floats:
         """Scores, with each claim cut back as far as it is in doubt."""
         scores = special.expit(log_odds)
-        values = {name: np.broadcast_to(v, scores.shape) for name, v in signals.values.items()}
-        for row, tag in enumerate(tags):
-            items = np.flatnonzero(scores[row] > UNDECIDED)
-            claims = {name: value[row, items] for name, value in values.items()}
+        rows, items = np.nonzero(scores > UNDECIDED)
+        scores[rows, items] = self._trusted_at(rows, items, tags, signals, log_odds)
+        scores[:, ~self.evidence.known_items] = np.nan
+        return scores
+
+    def _corrected(self, tags: NDArray[np.intp]) -> tuple[Signals, Floats]:
+        signals = self.evidence.signals(tags)
+        log_odds = self.log_odds(signals)
+        if self.correction:
+            log_odds = self.correction.apply(log_odds, tags, signals)
+        return signals, log_odds
+
+    def _trusted_at(
+        self,
+        rows: NDArray[np.intp],
+        items: NDArray[np.intp],
+        tags: NDArray[np.intp],
+        signals: Signals,
+        log_odds: Floats,
+    ) -> Floats:
+        """The scores of pairs that are in order of row, and include all of the tags' claims."""
+        scores = special.expit(log_odds[rows, items])
+        claimed = np.flatnonzero(scores > UNDECIDED)
+        values = signals.at(rows[claimed], items[claimed])
+        claiming, starts = np.unique(rows[claimed], return_index=True)
+        for row, (start, end) in zip(claiming, pairwise([*starts, len(claimed)]), strict=True):
+            tag, own = tags[row], claimed[start:end]
+            claims = {name: value[start:end] for name, value in values.items()}
             trust = trust_in_claims(
                 claims,
-                inferred=log_odds[row, items] - self.weights["applied"] * claims["applied"],
+                inferred=log_odds[row, items[own]] - self.weights["applied"] * claims["applied"],
                 independence=self.independence[tag],
                 predictability=signals.predictability[row],
-                carriers=int(np.count_nonzero(values["applied"][row])),
+                carriers=np.count_nonzero(row_of(self.evidence.strengths, tag)[1]),
                 remark=self.evidence.remarks[tag],
                 is_name=self.evidence.wording.is_name[tag],
             )
             if self.approved is not None:
                 approval = self.approved[[tag]].toarray()[0]
-                trust = np.maximum(trust, trust_from_judgements(approval, items))
-            scores[row, items] = UNDECIDED + trust * (scores[row, items] - UNDECIDED)
-        scores[:, ~self.evidence.known_items] = np.nan
+                trust = np.maximum(trust, trust_from_judgements(approval, items[own]))
+            scores[own] = UNDECIDED + trust * (scores[own] - UNDECIDED)
+        scores[~self.evidence.known_items[items]] = np.nan
         return scores
 
     def blocks(self, tags: NDArray[np.intp]) -> Iterator[tuple[int, NDArray[np.intp]]]:

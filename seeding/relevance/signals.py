@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from seeding.corpus import Corpus
-from seeding.matrices import row_of_each
+from seeding.matrices import row_of, row_of_each
 from seeding.progress import Progress, part_of, silent
 from seeding.relevance.company import Company, find_company
 from seeding.relevance.encoder import Encoder
@@ -26,10 +26,37 @@ HALF_KNOWN = 5
 class Signals:
     """For some tags (rows) and every item (columns)."""
 
-    # By name. Each broadcasts to tags by items, and has a weight in the model.
-    values: dict[str, Floats]
+    # By name. Each has a weight in the model, and is sparse or broadcasts to `shape`.
+    values: dict[str, Floats | sparse.csr_array]
+    shape: tuple[int, int]
     # For each tag, how much better its carriers fit its company than other tagged items do.
     predictability: Floats
+
+    def at(self, rows: NDArray[np.intp], items: NDArray[np.intp]) -> dict[str, Floats]:
+        """Each signal's values for these pairs."""
+        if not len(rows):  # SciPy would give a sparse array
+            return {name: np.empty(0, np.float32) for name in self.values}
+        whole = {
+            name: value
+            if isinstance(value, sparse.csr_array)
+            else np.broadcast_to(value, self.shape)
+            for name, value in self.values.items()
+        }
+        return {name: np.asarray(value[rows, items]) for name, value in whole.items()}
+
+    def weighted_sum(self, weights: Floats) -> Floats:
+        """Tags by items. `weights` broadcasts to tags by signals."""
+        total = np.zeros(self.shape, np.float32)
+        weights = np.broadcast_to(weights, (len(total), len(self.values)))
+        # A row at a time, which stays in the processor's cache from one signal to the next.
+        for row, sums in enumerate(total):
+            for weight, value in zip(weights[row], self.values.values(), strict=True):
+                if isinstance(value, sparse.csr_array):
+                    items, stored = row_of(value, row)
+                    sums[items] += weight * stored
+                else:
+                    sums += weight * value[row if len(value) > 1 else 0]
+        return total
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,23 +78,24 @@ class Evidence:
 
     def signals(self, tags: NDArray[np.intp]) -> Signals:
         carriers = self.strengths[tags]
-        company = np.sqrt(self.company.fit(tags))
+        company = self.company.fit(tags)
+        np.sqrt(company, out=company)
         predictability = self._predictability(carriers, company)
         # Tags that nothing predicts, such as `great`, fit most items a little.
         vagueness = np.exp(-10 * predictability)[:, None]
         renown = (self.exposure / (self.exposure + HALF_KNOWN))[None, :]
-        values = {
+        values: dict[str, Floats | sparse.csr_array] = {
             "constant": np.ones((1, 1), np.float32),
             "vagueness": vagueness,
             "acclaim": vagueness * renown,
             "renown": renown,
             "attention": np.log1p(self.applications)[None, :],
             "rarity": HALF_KNOWN / (HALF_KNOWN + row_sums(carriers, carriers.data))[:, None],
-            "applied": carriers.toarray(),
-            "synonym": self.wording.in_other_tags(tags).toarray(),
-            "genre": self.wording.in_genres(tags).toarray(),
-            "person": self.wording.in_people(tags).toarray(),
-            "text": self.wording.in_text(tags).toarray(),
+            "applied": carriers,
+            "synonym": self.wording.in_other_tags(tags),
+            "genre": self.wording.in_genres(tags),
+            "person": self.wording.in_people(tags),
+            "text": self.wording.in_text(tags),
             "breadth": self._breadth(carriers)[:, None],
             "silence": self._silence(tags, carriers),
             "company": company,
@@ -77,14 +105,15 @@ class Evidence:
             kinship = self.meaning.kinship(tags)
             values["kin"] = self.meaning.centres(kinship) @ self.vectors.T
             values["echo"] = self.meaning.echoes(kinship, self.exposure)
-        return Signals(values, predictability)
+        return Signals(values, carriers.shape, predictability)
 
     def _silence(self, tags: NDArray[np.intp], carriers: sparse.csr_array) -> Floats:
         """The surprise that nobody applied a tag, supposing that it fits.
 
         With x applications expected, and geometric counts, the chance of none is 1 / (1 + x).
         """
-        silence = np.log1p(self.insistence[tags, None] * self.applications)
+        silence = self.insistence[tags, None] * self.applications
+        np.log1p(silence, out=silence)
         silence[row_of_each(carriers), carriers.indices] = 0
         return silence
 
@@ -105,7 +134,8 @@ class Evidence:
     def _predictability(self, carriers: sparse.csr_array, company: Floats) -> Floats:
         # The comparison is with items weighted by their tagging, so that a tag gets no credit
         # for landing on the films that attract every tag.
-        usual = (company * self.exposure).sum(axis=1) / max(self.exposure.sum(), 1)
+        usual = np.array([(fit * self.exposure).sum() for fit in company])
+        usual /= max(self.exposure.sum(), 1)
         row, item = row_of_each(carriers), carriers.indices
         lead = row_sums(carriers, carriers.data * (company[row, item] - usual[row]))
         size = row_sums(carriers, carriers.data)

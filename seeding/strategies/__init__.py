@@ -23,6 +23,7 @@ class Strategy(NamedTuple):
     adapts: bool = False  # chooses each page from the answers so far, starting from `prospects`
 
 
+# Tables and charts follow this order, and take their colours from it.
 _LISTED = (
     Strategy(
         "baseline",
