@@ -60,7 +60,7 @@ def review(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         most=MOST_OF_A_KIND,
         page=Paginator(of_kind, _PER_PAGE).get_page(request.GET.get("page")),
         effect=record.effect(dataset),
-        standing_out=sum(row.get("stands_out", False) for row in of_kind),
+        standing_out=sum(row["stands_out"] for row in of_kind),
         lacks_wordnet=lacks_wordnet,
         # While WordNet is missing, the shared note says so.
         shortfalls=shortfalls(result | {"wordnet": result["wordnet"] or lacks_wordnet}),

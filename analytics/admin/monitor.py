@@ -10,5 +10,7 @@ from experiment.workbench.pages import render_page
 
 def live(request: HttpRequest, study: Study) -> HttpResponse:
     if "panels" in request.GET:
-        return render(request, "analytics/panels.html", {"study": study, **panels(study)})
-    return render_page(request, "analytics/monitor.html", study, tab="monitor", **panels(study))
+        return render(request, "analytics/monitor/panels.html", {"study": study, **panels(study)})
+    return render_page(
+        request, "analytics/monitor/page.html", study, tab="monitor", **panels(study)
+    )

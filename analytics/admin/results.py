@@ -25,7 +25,7 @@ def results(request: HttpRequest, study: Study) -> HttpResponse:
         job = keeping.refresh(study, finished_only, request.user)
     return render_page(
         request,
-        "analytics/results.html",
+        "analytics/results/page.html",
         study,
         tab="results",
         job=job,

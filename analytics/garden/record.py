@@ -19,9 +19,9 @@ COLUMNS = (
 
 def titles_of(dataset: Dataset, decisions: Sequence[Decision]) -> dict[int, str]:
     """By decision, for those about an item that has a title."""
-    about = {one.subject for one in decisions if one.action == Action.WEED_ITEM}
+    items = [one for one in decisions if one.action == Action.WEED_ITEM]
+    about = {one.subject for one in items}
     titles = dict(dataset.items.filter(external_id__in=about).values_list("external_id", "title"))
-    items = (one for one in decisions if one.action == Action.WEED_ITEM)
     return {one.pk: titles[one.subject] for one in items if one.subject in titles}
 
 

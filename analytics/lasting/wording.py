@@ -43,7 +43,7 @@ def summarise(result: Result) -> list[str]:
 
 def confounding(result: Result) -> list[str]:
     lengths = defaultdict(list)
-    for days, what in result.get("confounded", ()):
+    for days, what in result["confounded"]:
         lengths[what].append(str(days))
     return [
         f"No effect is given for windows of {' or '.join(days)} days, as the site's suggestions "
@@ -73,7 +73,7 @@ def shortfalls(result: Result) -> list[str]:
         for reason in _lacking(result, kind):
             lacking[reason].append(kind)
     sentences = by_reason(lacking)
-    if reseeded := result.get("reseeded"):
+    if reseeded := result["reseeded"]:
         sentences.append(
             f"Left out: {counted(reseeded, 'tag')} of this study that a trial or another study "
             "also seeded in the period compared."

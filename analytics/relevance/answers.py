@@ -1,4 +1,7 @@
-"""Finished studies whose answers count as judgements. The catalogue calls `state` and `pages`."""
+"""Finished studies whose answers count as judgements.
+
+The catalogue, which lies below this app, finds `state` and `pages` through STUDY_ANSWERS.
+"""
 
 from collections.abc import Iterator
 

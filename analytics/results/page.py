@@ -81,5 +81,5 @@ def _test_line(result: Result, test: dict[str, Any]) -> str:
 
 
 PRESENTATION = Presentation(
-    "Results of {study}", "analytics/findings.html", _describe, sheets_of, _shown_sheets
+    "Results of {study}", "analytics/results/findings.html", _describe, sheets_of, _shown_sheets
 )

@@ -19,9 +19,11 @@ def abandoned_at(study: Study) -> datetime | None:
     if study.simulated or study.state == Study.State.CLOSED or not study.participants.exists():
         return None
     signs = [study.attended_at, study.opens_at, study.closes_at]
+    unfinished = study.participants.filter(finished_at=None)
     for rows, times in (
-        (study.participants, ("enrolled_at", "started_at", "surveyed_at")),
-        (Task.objects.filter(participant__study=study), ("answered_at",)),
+        (study.participants, ("enrolled_at", "started_at", "finished_at", "surveyed_at")),
+        # A finisher's last answer is dated above, which spares reading most of the pages.
+        (Task.objects.filter(participant__in=unfinished), ("answered_at",)),
         (study.campaigns, ("send_at", "worked_at")),
     ):
         signs += rows.aggregate(*(Max(time) for time in times)).values()

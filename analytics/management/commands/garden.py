@@ -43,7 +43,7 @@ class Command(ResultCommand):
                     f"merge into {row['ends_as'] or row['into_name']}" if row["into"] else "weed",
                     f"{row['applications']:,}",
                     f"{row['gain']:+.6f}",
-                    "Stands out. " * row.get("stands_out", False) + row["reason"],
+                    "Stands out. " * row["stands_out"] + row["reason"],
                 )
                 for row in result["proposals"]
                 if row["kind"] == kind

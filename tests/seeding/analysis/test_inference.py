@@ -47,6 +47,15 @@ def test_the_interval_equals_one_worked_out_by_recounting(seed):
     assert interval == pytest.approx(stats.t.interval(0.95, 8, recount(people), error))
 
 
+def test_leaving_one_out_of_some_people_equals_recounting_the_rest():
+    people = [[("e", "1"), ("a", "2")], [("e", "1")], [("b", "7")], [], [("e", "3"), ("a", "2")]]
+
+    gains = additions_of(people).gains_without_each(np.array([0, 1, 3, 4]), np.array([4, 3, 0]))
+
+    rests = ([0, 1, 3], [0, 1, 4], [1, 3, 4])
+    assert gains == pytest.approx([recount([people[one] for one in rest]) for rest in rests])
+
+
 def test_people_who_all_answer_alike_give_no_interval():
     assert inference.gain_interval(additions_of([[("e", "1")]] * 4), None) is None
 
