@@ -123,8 +123,13 @@ def refit(data: Path, encoder: Encoder | None) -> None:
     folksonomy = corpus.folksonomy
     tags, rows = np.unique(folksonomy.tag_positions(real["tag"]), return_inverse=True)
     items = positions(real["item"], folksonomy.items)
-    signals = gather_evidence(corpus, tags, encoder).signals(tags).at(rows, items)
-    del signals["person"]
+    each = gather_evidence(corpus, tags, encoder).signals(tags)
+    found = [one.at(np.arange(one.size)) for one in each]
+    signals = {
+        name: np.array([one[name] for one in found])[rows, items]
+        for name in found[0]
+        if name != "person"
+    }
     # A study shows popular items, so those count for more.
     importance = np.sqrt(1 + folksonomy.item_applications[items])
     print(f"{len(real):,} pairs of {len(tags)} tags and {len(set(items))} movies")

@@ -1,5 +1,6 @@
 """Evidence from the company that a tag keeps: the tags, genres and people it is found with."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import cast
@@ -23,8 +24,8 @@ class Company:
     sizes: Floats  # how many tagged items have each trait
     shares: Floats  # the share of all tagging that falls on those items
 
-    def fit(self, tags: NDArray[np.intp]) -> Floats:
-        """The cosine of each tag's links (rows) with each item's traits (columns).
+    def fit(self, tags: NDArray[np.intp]) -> Iterator[Floats]:
+        """For each tag, the cosine of its links with each item's traits.
 
         An item that carries the tag is scored as if it did not, so it cannot vouch for itself.
         """
@@ -42,14 +43,13 @@ class Company:
         # A carrier added about this much to each of its own links.
         without_one = (np.maximum(excess - 0.8, 0) * scale * shrink[row]).astype(np.float32)
         links, without_one = scale_rows(links, shrink), without_one[excess > 0]
-        fit = np.empty(carriers.shape, np.float32)
         # Tag by tag, since a row is nearly full, and SciPy is slow to make that as a sparse one.
         for tag, (start, end) in enumerate(pairwise(links.indptr)):
             linked = self.profiles[links.indices[start:end]].T
-            fit[tag] = linked @ links.data[start:end]
+            fit = linked @ links.data[start:end]
             own, _ = row_of(carriers, tag)
-            fit[tag, own] = (linked @ without_one[start:end])[own]
-        return fit
+            fit[own] = (linked @ without_one[start:end])[own]
+            yield fit
 
 
 def find_company(strengths: sparse.csr_array, facets: dict[str, sparse.csr_array]) -> Company:

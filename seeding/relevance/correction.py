@@ -4,6 +4,7 @@ As in Vig, Sen and Riedl 2012, each tag has its own offsets to the signals' weig
 has offsets too, and both are shared between tags that mean alike and items that are alike.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -52,15 +53,19 @@ class Correction:
     by_pair: sparse.csr_array  # tags by items
     steepness: float
 
-    def apply(self, log_odds: Floats, tags: NDArray[np.intp], signals: Signals) -> Floats:
-        """Corrected log-odds, for these tags by all items."""
+    def for_tags(self, tags: NDArray[np.intp]) -> Callable[[int, Signals, Floats], Floats]:
+        """A function from a place in `tags`, that tag's signals and its log-odds to better ones."""
         traits = _tag_traits(self.evidence, tags, self.tag_axes)
         weights = traits @ self.by_trait + self.by_tag[tags].toarray()
         of_signals = weights[:, : len(self.centre)] / self.spread
         change = weights[:, len(self.centre) :] @ self.item_traits.T + traits @ self.by_item.T
         change += self.by_pair[tags].toarray() - (of_signals @ self.centre)[:, None]
-        change += signals.weighted_sum(of_signals)
-        return _steepened(log_odds + change, self.steepness)
+
+        def correct(row: int, signals: Signals, log_odds: Floats) -> Floats:
+            changed = log_odds + change[row] + signals.weighted_sum(of_signals[row])
+            return _steepened(changed, self.steepness)
+
+        return correct
 
 
 # It makes thousands of small BLAS calls, and with threads each can stall on busy cores.

@@ -48,11 +48,14 @@ def estimate_genome(
         for start, scores in zip(starts, pool.imap(score, starts.values()), strict=True):
             progress(0.5 + 0.5 * start / len(tags), f"Scoring {len(tags):,} tags")
             blocks.append(scores)
+    scores = sparse.csr_array(sparse.vstack(blocks, format="csr"))[:, items]
+    # SciPy keeps 64-bit positions once it has been given any, and they double what is stored.
+    scores.indices, scores.indptr = sparse.safely_cast_index_arrays(scores)
     progress(1, "Relevance estimated")
     return Genome(
         tags=[corpus.folksonomy.tags[tag] for tag in tags],
         items=[corpus.folksonomy.items[item] for item in items],
-        scores=sparse.csr_array(sparse.vstack(blocks, format="csr"))[:, items],
+        scores=scores,
         floor=FLOOR,
         provenance=estimate_provenance(corpus, encoder),
     )

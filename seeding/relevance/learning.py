@@ -74,17 +74,15 @@ def _examples(model: RelevanceModel, judged: pd.DataFrame, progress: Progress) -
     anchors = np.random.default_rng(0).choice(len(chances), count, p=chances / chances.sum())
     tags, items = np.tile(judged["tag"], 2), np.concatenate([judged["item"], anchors])
     distinct, rows = np.unique(tags, return_inverse=True)
-    table = np.zeros((2 * count, 0), np.float32)
+    by_tag = np.argsort(rows, kind="stable")
+    wanted = iter(np.split(items[by_tag], np.cumsum(np.bincount(rows))))
+    every_item, parts = np.arange(len(chances)), []
     for start, block in model.blocks(distinct):
         progress(start / len(distinct), f"Learning from judgements of {count:,} pairs")
-        signals = evidence.signals(block)
-        log_odds = model.log_odds(signals)
-        inside = (rows >= start) & (rows < start + len(block))
-        cells = rows[inside] - start, items[inside]
-        scores = model.trusted(block, signals, log_odds)
-        columns = [scores[cells], log_odds[cells], *signals.at(*cells).values()]
-        table = table if start else np.zeros((2 * count, len(columns)), np.float32)
-        table[inside] = np.transpose(columns)
+        for signals, log_odds in model.log_odds(block):
+            scores, own = model.trusted(signals, log_odds, every_item), next(wanted)
+            parts.append(np.transpose([scores[own], log_odds[own], *signals.at(own).values()]))
+    table = np.concatenate(parts)[np.argsort(by_tag)]
     return Examples(
         tags,
         items,

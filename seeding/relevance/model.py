@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse, special
 
-from seeding.matrices import row_of
+from seeding.matrices import from_rows, row_of
 from seeding.relevance.correction import Correction
 from seeding.relevance.signals import Evidence, Signals
 from seeding.relevance.trust import trust_from_judgements, trust_in_claims
@@ -39,7 +38,8 @@ WEIGHTS = {
 # A score above this is a claim that the tag fits, and is made only as far as the tag is trusted.
 UNDECIDED = 0.5
 
-_CELLS_AT_ONCE = 6_000_000
+# Each block holds two dense arrays. Beyond 32 MB, the system would map them afresh every time.
+_CELLS_AT_ONCE = 7_500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,67 +55,49 @@ class RelevanceModel:
 
     def score_tags(self, tags: NDArray[np.intp]) -> Floats:
         """Tags by all items, from 0 to 1; NaN for an item of which nothing is known."""
-        signals, log_odds = self._corrected(tags)
-        return self.trusted(tags, signals, log_odds)
+        items = np.arange(len(self.evidence.exposure))
+        return np.array([self.trusted(*found, items) for found in self.log_odds(tags)])
 
     def scores_from(self, floor: float, tags: NDArray[np.intp]) -> sparse.csr_array:
-        """Those of `score_tags` that reach a floor, of at most UNDECIDED. Few do."""
-        signals, log_odds = self._corrected(tags)
+        """Those of `score_tags` that reach a floor, which is at most UNDECIDED. Few do."""
         # A little below, so that rounding cannot lose a score that is on the floor.
-        cells = np.flatnonzero(log_odds > np.float32(special.logit(floor) - 0.001))
-        rows, items = np.divmod(cells, log_odds.shape[1])
-        scores = self._trusted_at(rows, items, tags, signals, log_odds)
-        kept = scores >= floor
-        pairs = rows[kept].astype(np.int32), items[kept].astype(np.int32)
-        return sparse.csr_array((scores[kept], pairs), shape=log_odds.shape)
+        least, rows = np.float32(special.logit(floor) - 0.001), []
+        for signals, log_odds in self.log_odds(tags):
+            items = np.flatnonzero(log_odds > least)
+            scores = self.trusted(signals, log_odds, items)
+            rows.append((items[scores >= floor], scores[scores >= floor]))
+        return from_rows(rows, len(self.evidence.exposure)).astype(np.float32)
 
-    def log_odds(self, signals: Signals) -> Floats:
-        return signals.weighted_sum(np.array([self.weights[n] for n in signals.values], np.float32))
+    def log_odds(self, tags: NDArray[np.intp]) -> Iterator[tuple[Signals, Floats]]:
+        """For each tag, its signals and what they add up to for every item."""
+        correct = self.correction and self.correction.for_tags(tags)
+        for row, signals in enumerate(self.evidence.signals(tags)):
+            total = signals.weighted_sum(np.float32(self.weights[name]) for name in signals.values)
+            yield signals, correct(row, signals, total) if correct else total
 
-    def trusted(self, tags: NDArray[np.intp], signals: Signals, log_odds: Floats) -> Floats:
-        """Scores, with each claim cut back as far as it is in doubt."""
-        scores = special.expit(log_odds)
-        rows, items = np.nonzero(scores > UNDECIDED)
-        scores[rows, items] = self._trusted_at(rows, items, tags, signals, log_odds)
-        scores[:, ~self.evidence.known_items] = np.nan
-        return scores
+    def trusted(self, signals: Signals, log_odds: Floats, items: NDArray[np.intp]) -> Floats:
+        """These items' scores, with each claim cut back as far as it is in doubt.
 
-    def _corrected(self, tags: NDArray[np.intp]) -> tuple[Signals, Floats]:
-        signals = self.evidence.signals(tags)
-        log_odds = self.log_odds(signals)
-        if self.correction:
-            log_odds = self.correction.apply(log_odds, tags, signals)
-        return signals, log_odds
-
-    def _trusted_at(
-        self,
-        rows: NDArray[np.intp],
-        items: NDArray[np.intp],
-        tags: NDArray[np.intp],
-        signals: Signals,
-        log_odds: Floats,
-    ) -> Floats:
-        """The scores of pairs that are in order of row, and include all of the tags' claims."""
-        scores = special.expit(log_odds[rows, items])
-        claimed = np.flatnonzero(scores > UNDECIDED)
-        values = signals.at(rows[claimed], items[claimed])
-        claiming, starts = np.unique(rows[claimed], return_index=True)
-        for row, (start, end) in zip(claiming, pairwise([*starts, len(claimed)]), strict=True):
-            tag, own = tags[row], claimed[start:end]
-            claims = {name: value[start:end] for name, value in values.items()}
+        A claim is judged beside the tag's others, so the items must include them all.
+        """
+        tag, scores = signals.tag, special.expit(log_odds[items])
+        claimed = scores > UNDECIDED
+        if claimed.any():
+            own = items[claimed]
+            claims = signals.at(own)
             trust = trust_in_claims(
                 claims,
-                inferred=log_odds[row, items[own]] - self.weights["applied"] * claims["applied"],
+                inferred=log_odds[own] - self.weights["applied"] * claims["applied"],
                 independence=self.independence[tag],
-                predictability=signals.predictability[row],
-                carriers=np.count_nonzero(row_of(self.evidence.strengths, tag)[1]),
+                predictability=signals.predictability,
+                carriers=len(row_of(self.evidence.strengths, tag)[0]),
                 remark=self.evidence.remarks[tag],
                 is_name=self.evidence.wording.is_name[tag],
             )
             if self.approved is not None:
                 approval = self.approved[[tag]].toarray()[0]
-                trust = np.maximum(trust, trust_from_judgements(approval, items[own]))
-            scores[own] = UNDECIDED + trust * (scores[own] - UNDECIDED)
+                trust = np.maximum(trust, trust_from_judgements(approval, own))
+            scores[claimed] = UNDECIDED + trust * (scores[claimed] - UNDECIDED)
         scores[~self.evidence.known_items[items]] = np.nan
         return scores
 

@@ -1,5 +1,6 @@
 """Everything that the data says for a (tag, item) pair, as named signals."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from seeding.corpus import Corpus
-from seeding.matrices import row_of, row_of_each
+from seeding.matrices import Row, row_of, row_of_each
 from seeding.progress import Progress, part_of, silent
 from seeding.relevance.company import Company, find_company
 from seeding.relevance.encoder import Encoder
@@ -24,39 +25,34 @@ HALF_KNOWN = 5
 
 @dataclass(frozen=True, eq=False)
 class Signals:
-    """For some tags (rows) and every item (columns)."""
+    """For one tag and every item. A row at a time stays in the processor's cache."""
 
-    # By name. Each has a weight in the model, and is sparse or broadcasts to `shape`.
-    values: dict[str, Floats | sparse.csr_array]
-    shape: tuple[int, int]
-    # For each tag, how much better its carriers fit its company than other tagged items do.
-    predictability: Floats
+    tag: int
+    # By name; each has a weight in the model. One value, one for each item, or a sparse row.
+    values: dict[str, Floats | Row]
+    size: int  # the number of items
+    # How much better the tag's carriers fit its company than other tagged items do.
+    predictability: float
 
-    def at(self, rows: NDArray[np.intp], items: NDArray[np.intp]) -> dict[str, Floats]:
-        """Each signal's values for these pairs."""
-        if not len(rows):  # SciPy would give a sparse array
-            return {name: np.empty(0, np.float32) for name in self.values}
-        whole = {
-            name: value
-            if isinstance(value, sparse.csr_array)
-            else np.broadcast_to(value, self.shape)
-            for name, value in self.values.items()
-        }
-        return {name: np.asarray(value[rows, items]) for name, value in whole.items()}
+    def at(self, items: NDArray[np.intp]) -> dict[str, Floats]:
+        """Each signal's values for these items."""
+        return {name: self._whole(value)[items] for name, value in self.values.items()}
 
-    def weighted_sum(self, weights: Floats) -> Floats:
-        """Tags by items. `weights` broadcasts to tags by signals."""
-        total = np.zeros(self.shape, np.float32)
-        weights = np.broadcast_to(weights, (len(total), len(self.values)))
-        # A row at a time, which stays in the processor's cache from one signal to the next.
-        for row, sums in enumerate(total):
-            for weight, value in zip(weights[row], self.values.values(), strict=True):
-                if isinstance(value, sparse.csr_array):
-                    items, stored = row_of(value, row)
-                    sums[items] += weight * stored
-                else:
-                    sums += weight * value[row if len(value) > 1 else 0]
+    def weighted_sum(self, weights: Iterable[np.float32]) -> Floats:
+        total = np.zeros(self.size, np.float32)
+        for weight, value in zip(weights, self.values.values(), strict=True):
+            if isinstance(value, tuple):
+                total[value[0]] += weight * value[1]
+            else:
+                total += weight * value
         return total
+
+    def _whole(self, value: Floats | Row) -> Floats:
+        if not isinstance(value, tuple):
+            return value if len(value) == self.size else np.broadcast_to(value, self.size)
+        whole = np.zeros(self.size, np.float32)
+        whole[value[0]] = value[1]
+        return whole
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,51 +72,56 @@ class Evidence:
         """The items that have a tag, or share a detail with another item."""
         return (self.exposure > 0) | self.vectors.any(axis=1)
 
-    def signals(self, tags: NDArray[np.intp]) -> Signals:
+    def signals(self, tags: NDArray[np.intp]) -> Iterator[Signals]:
+        """For each tag in turn. Ask for as many at once as `RelevanceModel.blocks` does."""
         carriers = self.strengths[tags]
-        company = self.company.fit(tags)
-        np.sqrt(company, out=company)
-        predictability = self._predictability(carriers, company)
-        # Tags that nothing predicts, such as `great`, fit most items a little.
-        vagueness = np.exp(-10 * predictability)[:, None]
-        renown = (self.exposure / (self.exposure + HALF_KNOWN))[None, :]
-        values: dict[str, Floats | sparse.csr_array] = {
-            "constant": np.ones((1, 1), np.float32),
-            "vagueness": vagueness,
-            "acclaim": vagueness * renown,
-            "renown": renown,
-            "attention": np.log1p(self.applications)[None, :],
-            "rarity": HALF_KNOWN / (HALF_KNOWN + row_sums(carriers, carriers.data))[:, None],
+        sizes = row_sums(carriers, carriers.data)[:, None]
+        # The log of a tag's share of all tagging, which is 0 at one in a thousand.
+        breadth = np.log(1000 * np.maximum(sizes, 0.5) / self.exposure.sum())
+        renown = self.exposure / (self.exposure + HALF_KNOWN)
+        attention, likeness = np.log1p(self.applications), self._likeness(carriers)
+        stated = {
             "applied": carriers,
             "synonym": self.wording.in_other_tags(tags),
             "genre": self.wording.in_genres(tags),
             "person": self.wording.in_people(tags),
             "text": self.wording.in_text(tags),
-            "breadth": self._breadth(carriers)[:, None],
-            "silence": self._silence(tags, carriers),
-            "company": company,
-            "likeness": self._likeness(carriers),
         }
         if self.meaning:
             kinship = self.meaning.kinship(tags)
-            values["kin"] = self.meaning.centres(kinship) @ self.vectors.T
-            values["echo"] = self.meaning.echoes(kinship, self.exposure)
-        return Signals(values, carriers.shape, predictability)
+            kin = self.meaning.centres(kinship) @ self.vectors.T
+            echoes = self.meaning.echoes(kinship, self.exposure)
 
-    def _silence(self, tags: NDArray[np.intp], carriers: sparse.csr_array) -> Floats:
+        for row, (tag, fit) in enumerate(zip(tags.tolist(), self.company.fit(tags), strict=True)):
+            company = np.sqrt(fit)
+            predictability = self._predictability(tag, company)
+            # Tags that nothing predicts, such as `great`, fit most items a little.
+            vagueness = np.exp(-10 * predictability)
+            values: dict[str, Floats | Row] = {
+                "constant": np.ones(1, np.float32),
+                "vagueness": vagueness,
+                "acclaim": vagueness * renown,
+                "renown": renown,
+                "attention": attention,
+                "rarity": HALF_KNOWN / (HALF_KNOWN + sizes[row]),
+                **{name: row_of(matrix, row) for name, matrix in stated.items()},
+                "breadth": breadth[row],
+                "silence": self._silence(tag),
+                "company": company,
+                "likeness": likeness[row],
+            }
+            if self.meaning:
+                values |= {"kin": kin[row], "echo": row_of(echoes, row)}
+            yield Signals(tag, values, len(company), predictability[0])
+
+    def _silence(self, tag: int) -> Floats:
         """The surprise that nobody applied a tag, supposing that it fits.
 
         With x applications expected, and geometric counts, the chance of none is 1 / (1 + x).
         """
-        silence = self.insistence[tags, None] * self.applications
-        np.log1p(silence, out=silence)
-        silence[row_of_each(carriers), carriers.indices] = 0
+        silence = np.log1p(self.insistence[tag] * self.applications)
+        silence[row_of(self.strengths, tag)[0]] = 0
         return silence
-
-    def _breadth(self, carriers: sparse.csr_array) -> Floats:
-        """The log of a tag's share of all tagging, which is 0 at one in a thousand."""
-        size = np.maximum(row_sums(carriers, carriers.data), 0.5)
-        return np.log(1000 * size / self.exposure.sum())
 
     def _likeness(self, carriers: sparse.csr_array) -> Floats:
         """The cosine of each item with the centre of a tag's other carriers."""
@@ -131,15 +132,16 @@ class Evidence:
         likeness[row, item] -= scale[row] * carriers.data * np.square(self.vectors[item]).sum(1)
         return likeness
 
-    def _predictability(self, carriers: sparse.csr_array, company: Floats) -> Floats:
+    def _predictability(self, tag: int, company: Floats) -> Floats:
         # The comparison is with items weighted by their tagging, so that a tag gets no credit
         # for landing on the films that attract every tag.
-        usual = np.array([(fit * self.exposure).sum() for fit in company])
-        usual /= max(self.exposure.sum(), 1)
-        row, item = row_of_each(carriers), carriers.indices
-        lead = row_sums(carriers, carriers.data * (company[row, item] - usual[row]))
-        size = row_sums(carriers, carriers.data)
-        return (np.maximum(lead, 0) / (size + 2)).astype(np.float32)
+        usual = (company * self.exposure).sum() / max(self.exposure.sum(), 1)
+        items, strengths = row_of(self.strengths, tag)
+        lead, size = (
+            terms.sum(dtype=np.float64, keepdims=True).astype(np.float32)
+            for terms in (strengths * (company[items] - usual), strengths)
+        )
+        return np.maximum(lead, 0) / (size + 2)
 
 
 def gather_evidence(

@@ -76,7 +76,7 @@ def test_another_word_for_a_tag_is_evidence_for_it(encoder):
     corpus = make_corpus([("m1", *pair) for pair in words.items()] + planted())
     car = corpus.folksonomy.tag_positions(["car"])
 
-    signals = gather_evidence(corpus, car, encoder).signals(car).at(np.zeros(3, int), np.arange(3))
+    signals = next(gather_evidence(corpus, car, encoder).signals(car)).at(np.arange(3))
 
     synonym, unrelated, itself = signals["echo"]
     assert synonym > 2 * unrelated
