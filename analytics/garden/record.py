@@ -8,7 +8,7 @@ from analytics.garden.reviewing import token_of
 from experiment.catalogue.models import Dataset
 from experiment.community import freezing, history
 from experiment.community.decisions import decisions_of
-from experiment.community.models import Application, Decision, Retraction
+from experiment.community.models import Application, Decision, HiddenTag, Retraction
 from seeding.gardening.proposals import Action
 
 COLUMNS = (
@@ -50,7 +50,7 @@ def effect(dataset: Dataset) -> dict[str, Any]:
     since = (
         Application.objects.filter(dataset=dataset),
         Retraction.objects.filter(dataset=dataset),
-        history.hidden_keys(dataset),
+        HiddenTag.objects.filter(dataset=dataset),
         history.blocked_members(dataset),
     )
     return {

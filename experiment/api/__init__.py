@@ -1,0 +1,1 @@
+"""The JSON API for a tagging site that lives elsewhere. Start at `endpoints`."""

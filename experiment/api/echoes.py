@@ -1,4 +1,4 @@
-"""Telling a study's published applications, sent back by the site that fetched them."""
+"""Recognising echoes: a study's published applications, sent back by a site that fetched them."""
 
 import re
 from collections.abc import Sequence

@@ -39,12 +39,11 @@ class ShownTag:
 
 
 class Shelf:
-    """One request's view of a data set. Blocked members' live tags and thumbs are left out."""
+    """One request's view of a data set's tags and items, without blocked members' live tags."""
 
     def __init__(self, dataset: Dataset) -> None:
         self.dataset_id, self.imported_at = dataset.pk, dataset.imported_at
         self.rulings = rulings_of(dataset.pk)
-        self.hidden = self.rulings.gone  # keys that never show, for whatever reason
         self.original = import_of(dataset.pk)
         self.imported = self.original.following(self.rulings)  # after weeding and merging
         self.titles = titles_of(dataset, self.rulings.items)
@@ -75,7 +74,7 @@ class Shelf:
         )
         unchanged = ((-counts[key], key) for key in found if key not in live)
         ranked = merge(changed, unchanged)
-        return ((key, -less) for less, key in ranked if less and key not in self.hidden)
+        return ((key, -less) for less, key in ranked if less and key not in self.rulings.gone)
 
     def completions(self, start: str, count: int, without: Collection[str] = ()) -> list[str]:
         """Among the most applied keys that contain it, first those that begin so."""
@@ -105,7 +104,7 @@ class Shelf:
         return ranking
 
     def tag_count(self, key: str) -> int:
-        if key in self.hidden:
+        if key in self.rulings.gone:
             return 0
         return self.imported.applications.get(key, 0) + self._changes_to_tag(key).total()
 
@@ -126,7 +125,9 @@ class Shelf:
             live = self._changes(_KEY, *self._live_rows("item", item))
             counts = _changed(self.imported.tags_on(item), live)
             # Breaking ties by the alphabet would give its first letters most of the views.
-            keys = sorted(counts.keys() - self.hidden, key=lambda k: crc32(f"{k}:{item}".encode()))
+            keys = sorted(
+                counts.keys() - self.rulings.gone, key=lambda k: crc32(f"{k}:{item}".encode())
+            )
             keys.sort(key=(+live).__contains__, reverse=True)
             keys.sort(key=counts.__getitem__, reverse=True)
             self._clouds[item] = {key: counts[key] for key in keys}

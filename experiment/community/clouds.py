@@ -62,7 +62,7 @@ def with_thumbs(shelf: Shelf, item: str, member: str, tags: list[ShownTag]) -> l
 def is_seed_tag(shelf: Shelf, key: str) -> bool:
     """A trial may show a tag that nobody has applied yet, and its link must lead somewhere."""
     tags = TrialTag.objects.filter(trial__dataset=shelf.dataset_id, key=key)
-    return key not in shelf.hidden and tags.exists()
+    return key not in shelf.rulings.gone and tags.exists()
 
 
 def seeded(shelf: Shelf, site: Site, item: str, member: str, keys: list[str]) -> list[ShownTag]:
@@ -70,4 +70,4 @@ def seeded(shelf: Shelf, site: Site, item: str, member: str, keys: list[str]) ->
     from seeding.folksonomy import tag_key
 
     places = (ShownTag(tag_key(t), t, 0, True) for t in cloud_places(site, item, member, keys))
-    return [tag for tag in places if tag.key not in shelf.hidden]
+    return [tag for tag in places if tag.key not in shelf.rulings.gone]

@@ -12,8 +12,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from experiment.catalogue.models import Dataset
-from experiment.community import freezing, history
+from experiment.community import freezing
 from experiment.community.models import Decision, TrialTag
+from experiment.community.rulings import rulings_of
 from experiment.community.suggestions import fitting
 from seeding.errors import InputError
 from seeding.gardening.fates import tag_fates
@@ -164,7 +165,7 @@ def _refuse_hidden_ends(
     dataset: Dataset, standing: Sequence[Decision], new: Sequence[Decision]
 ) -> None:
     """Such a merge would weed its tag without saying so."""
-    hidden = set(history.hidden_keys(dataset))
+    hidden = rulings_of(dataset.pk).hidden
     ends = tag_fates(one.change for one in (*standing, *new))
     for one in new:
         if one.into and (barred := hidden & {one.into, ends[one.subject]}):

@@ -12,18 +12,13 @@ from django.db.models import Case, Count, QuerySet, Sum, Value, When
 from django.db.models.functions import TruncDate
 
 from experiment.catalogue.models import Dataset, Snapshot
-from experiment.community.models import Activity, Application, HiddenTag, Member, Retraction, Vote
+from experiment.community.models import Activity, Application, Member, Retraction, Vote
 from experiment.community.rulings import Rulings, rulings_of
 
 if TYPE_CHECKING:
     import pandas as pd
 
 FIELDS = ("day", "key", "kind", "member", "prompted")
-
-
-def hidden_keys(dataset: Dataset) -> QuerySet[Any, str]:
-    """Only the moderators'. `Rulings.barred` has all that is left out."""
-    return HiddenTag.objects.filter(dataset=dataset).values_list("key", flat=True)
 
 
 def blocked_members(dataset: Dataset) -> QuerySet[Any, str]:

@@ -22,16 +22,16 @@ _STATE = f"""
 
 
 class Rulings:
-    """Rows keep their tags as they were typed, and whoever reads them asks here what they mean."""
+    """Rows keep their tags as typed. Whoever reads them asks here which still show, and as what."""
 
     def __init__(self, hidden: Iterable[str] = (), accepted: Iterable[Change] = ()) -> None:
         self.hidden, accepted = frozenset(hidden), list(accepted)
         fates = tag_fates([*accepted, *(Change(Action.WEED_TAG, key) for key in self.hidden)])
-        self.items = frozenset(weeded_items(accepted))
+        self.items = frozenset(weeded_items(accepted))  # weeded
         self.merged = {key: end for key, end in fates.items() if end}
         # Hidden, weeded, or merged into such a tag.
         self.barred = frozenset(fates.keys() - self.merged.keys())
-        self.gone = frozenset(fates)
+        self.gone = frozenset(fates)  # barred or merged: never shown under this key
         self._joined: dict[str, list[str]] = {}
         for key, end in self.merged.items():
             self._joined.setdefault(end, [end]).append(key)
@@ -82,7 +82,7 @@ class Rulings:
 
 
 def rulings_of(dataset_id: int) -> Rulings:
-    """One query, and a second in each process after a change."""
+    """It costs one query, and one more the first time that a process sees a change."""
     rows = fetch(_STATE, dataset_id, dataset_id, True)
     hidden = frozenset(key for key, count, _ in rows if count is None)
     return _read(dataset_id, hidden, *next(row for row in rows if row[1] is not None))

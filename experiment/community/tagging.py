@@ -33,6 +33,11 @@ _ADD = f"""
         (member, item, key, tag, time, dataset_id, source, origin, field)
     VALUES (%s, %s, %s, %s, %s, %s, %s, %s, '') ON CONFLICT DO NOTHING
 """
+_NOTE_REMOVAL = f"""
+    INSERT INTO {Removal._meta.db_table} (member, item, key, dataset_id, time)
+    VALUES (%s, %s, %s, %s, %s)
+    ON CONFLICT (dataset_id, member, item, key) DO UPDATE SET time = excluded.time
+"""
 
 
 def apply_tags(
@@ -88,7 +93,7 @@ def take_back(dataset_id: int, origin_prefix: str) -> int:
 
 @transaction.atomic
 def delete_applications(dataset_id: int, rows: QuerySet[Application]) -> int:
-    """With the thumbs that rested on them alone."""
+    """Also the thumbs on any tag that this takes off its item."""
     rulings = rulings_of(dataset_id)
     pairs = {(item, rulings.kept(key)) for item, key in rows.values_list("item", "key").distinct()}
     deleted, _ = rows.delete()
@@ -124,7 +129,10 @@ def add_tag(
 
 
 def restore(dataset_id: int, imported: Sequence[Triple]) -> int:
-    """Bring back those that were removed, and count them. One that has a field is still there."""
+    """Undo the removal of imported applications, and count them.
+
+    One that `place` gave a live twin was never removed, and keeps its retraction.
+    """
     gone = set(imported).difference(matching(Application, dataset_id, imported).values())
     return len(delete_among(Retraction.objects.all(), matching(Retraction, dataset_id, gone)))
 
@@ -201,19 +209,15 @@ def remove_tags(dataset_id: int, triples: Sequence[Triple], among: QuerySet[Appl
     rulings = rulings_of(dataset_id)
     triples = _with_merged(triples, rulings)
     imported = in_import(dataset_id, triples)
-    with transaction.atomic():
+    with transaction.atomic(), connection.cursor() as cursor:
         retracted = set(imported).difference(matching(Retraction, dataset_id, imported).values())
         Retraction.objects.bulk_create(
             [Retraction(dataset_id=dataset_id, member=m, item=i, key=k) for m, i, k in imported],
             ignore_conflicts=True,
         )
         live = delete_among(among, matching(Application, dataset_id, triples))
-        Removal.objects.bulk_create(
-            [Removal(dataset_id=dataset_id, member=m, item=i, key=k) for m, i, k in live],
-            update_conflicts=True,
-            unique_fields=["dataset", "member", "item", "key"],
-            update_fields=["time"],
-        )
+        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        cursor.executemany(_NOTE_REMOVAL, [(*one, dataset_id, now) for one in live])
         pairs = {(item, rulings.kept(key)) for _, item, key in (*imported, *live)}
         _drop_stranded_thumbs(dataset_id, pairs, rulings)
         return len(retracted) + len(live)
@@ -229,7 +233,7 @@ def in_import(dataset_id: int, triples: Sequence[Triple]) -> list[Triple]:
 
 
 def _drop_stranded_thumbs(dataset_id: int, pairs: set[tuple[str, str]], rulings: Rulings) -> None:
-    """Those on an (item, key) with no application left, which nobody could see or take back."""
+    """Delete thumbs on an (item, key) with no application left: nobody could take them back."""
     imported = import_of(dataset_id)
     for items in batches({item for item, _ in pairs}):
         voted = Vote.objects.filter(dataset=dataset_id, item__in=items).values_list("item", "key")

@@ -1,8 +1,8 @@
 """Suggesting on a live site, where members and items move on between one fit and the next."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import chain, compress, islice, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -140,12 +140,16 @@ class Suggester:
 
     def _query(self, moment: Moment) -> tuple[Queries, list[str]]:
         """Also the keys that took the spare places, in order."""
-        wanted = chain((key for _, key, _ in reversed(moment.added)), moment.item_tags)
+        on_item = _places(moment.item_tags, self.tags)
+        unknown = compress(moment.item_tags, (on_item == UNKNOWN).tolist())
+        wanted = chain((key for _, key, _ in reversed(moment.added)), unknown)
         new_keys = list(dict.fromkeys(key for key in wanted if key not in self.tags))[:SPARE_TAGS]
         spare = {key: place for place, key in enumerate(new_keys, len(self.keys))}
+        if spare:
+            on_item = np.maximum(on_item, _places(moment.item_tags, spare))
+        typed = {key: n for n, key in enumerate(moment.typed[-LAST_TYPED:], 1)}
 
-        def row(values: Mapping[str, int], places: Mapping[str, int]) -> sparse.csr_array:
-            tags = np.array([self.tags.get(k, places.get(k, UNKNOWN)) for k in values], np.int32)
+        def row(values: Mapping[str, int], tags: NDArray[np.int32]) -> sparse.csr_array:
             known, weights = tags != UNKNOWN, np.array(list(values.values()), float)
             shape = 1, len(self.posts.tags)
             return count_pairs(np.zeros_like(tags[known]), tags[known], shape, weights[known])
@@ -158,8 +162,8 @@ class Suggester:
             time=np.array([history.time.max(initial=moment.time) * self._timed], np.int64),
             history=history,
             history_starts=np.array([0, len(history)]),
-            item_tags=row(moment.item_tags, spare),
-            typed=row({key: n for n, key in enumerate(moment.typed[-LAST_TYPED:], 1)}, {}),
+            item_tags=row(moment.item_tags, on_item),
+            typed=row(typed, _places(typed, self.tags)),
         )
         return queries, new_keys
 
@@ -201,6 +205,10 @@ class Suggester:
             tag=rows[by_post, 1].astype(np.int32),
         )
         return by_item.select(np.lexsort((last, by_item.time)))
+
+
+def _places(keys: Iterable[str], places: Mapping[str, int]) -> NDArray[np.int32]:
+    return np.fromiter(map(places.get, keys, repeat(UNKNOWN)), np.int32)
 
 
 def _best_first(scores: sparse.csr_array, allowed: NDArray[np.bool_]) -> Iterator[int]:

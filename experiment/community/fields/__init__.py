@@ -1,1 +1,1 @@
-"""Tagging in four fields: primary object, secondary object, action and colour."""
+"""Tagging in four fields: primary object, secondary object, action and colour. Start at `form`."""

@@ -1,1 +1,1 @@
-"""Search by fields, and similar items."""
+"""Search by fields, and similar items. Start at `results`."""

@@ -85,7 +85,7 @@ class TagBox:
 
     def _barred(self) -> set[str]:
         """What may be neither suggested nor completed."""
-        return {*self.shelf.hidden, *self.own}
+        return {*self.shelf.rulings.gone, *self.own}
 
     def _ranked(self) -> Iterator["Suggestion"]:
         if not (self.fit and self.method) or self.item in self.shelf.rulings.items:

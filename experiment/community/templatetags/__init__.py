@@ -1,0 +1,1 @@
+"""Filters and tags for the site's templates."""

@@ -1,1 +1,1 @@
-"""The public site."""
+"""The public site. Every view is given a `visits.Visit`."""

@@ -38,8 +38,12 @@ def association(
     item_tags: sparse.csr_array, similarity: sparse.csr_array, candidates: sparse.csr_array
 ) -> sparse.csr_array:
     """The mean similarity to the item's tags, weighted by use, where `candidates` has an entry."""
+    weights = shares(item_tags)
+    if weights.shape[0] == 1:  # as on a page, where a dense row is several times quicker to sum
+        summed = weights.data @ similarity[weights.indices]
+        return with_values(candidates, summed[candidates.indices])
     wanted = with_values(candidates, np.ones(candidates.nnz))
-    return (shares(item_tags) @ similarity).multiply(wanted).sorted_indices()
+    return (weights @ similarity).multiply(wanted).sorted_indices()
 
 
 class BaseLevel(Recommender):

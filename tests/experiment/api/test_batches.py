@@ -170,3 +170,11 @@ def test_published_applications_sent_back_count_once_and_go_with_a_withdrawal(
     withdrawal.withdraw(person)
     site.post("applications", {"batch": "late", "applications": guests + robots})
     assert Application.objects.get().member == "fan"
+
+
+def test_a_batchs_queries_grow_only_by_the_hundreds(site, django_assert_num_queries):
+    rows = [{"member": f"u{n}", "item": f"i{n % 50}", "tag": f"t{n % 7}"} for n in range(1000)]
+    site.get("key")
+    for route, queries in (("applications", 46), ("applications/removals", 26)):
+        with django_assert_num_queries(queries):
+            assert site.post(route, {"batch": "a", "applications": rows}).json()["counted"] == 1000

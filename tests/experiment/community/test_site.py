@@ -2,12 +2,17 @@
 
 import html
 import logging
+import os
 import re
+import subprocess
+import sys
 from datetime import timedelta
 
 import pytest
 from django.contrib.auth.models import User
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
@@ -25,6 +30,7 @@ from experiment.community.models import (
 )
 from experiment.limits import rates
 from experiment.limits.models import Allowance
+from experiment.project import warming
 from experiment.project.logs import RedactingFormatter
 from experiment.workbench.pages import page_url
 from tests.corpora import corpus_of
@@ -197,6 +203,47 @@ def test_a_large_sites_ranking_lags_but_obeys_moderators_at_once(site, guest, jo
     assert "late" in tag_links(guest, HOME)
     members.change_member(site, bob.member, "block")
     assert "spam" not in tag_links(guest, HOME)
+
+
+@pytest.mark.parametrize(
+    ("address", "posted", "queries"),
+    [
+        (HOME, None, 12),
+        (f"{HOME}tag/?tag=noir", None, 9),
+        (f"{HOME}search/?q=noir", None, 12),
+        (A, {"add": "bleak"}, 30),
+        (A, {"up": "noir"}, 15),
+        (A, {"remove": "t1"}, 17),
+    ],
+)
+def test_queries_are_fixed(site, join, django_assert_num_queries, address, posted, queries):
+    ada = join("ada")
+    tagging.apply_tags(site.pk, [(ada.member, "a", f"t{n}", None) for n in range(30)], "api")
+    ada.post(A, {"add": "first"})
+    with django_assert_num_queries(queries):
+        response = ada.post(address, posted) if posted else ada.get(address)
+    assert response.status_code == (302 if posted else 200)
+
+
+def test_only_a_site_that_is_on_is_loaded_ahead_and_once(site, guest, django_assert_num_queries):
+    Site.objects.update(enabled=False)
+    with django_assert_num_queries(2):
+        assert not warming.warm_up(set())
+    Site.objects.update(enabled=True)
+    warm = warming.warm_up(set())
+    with django_assert_num_queries(2):
+        assert warming.warm_up(warm) == warm
+    with CaptureQueriesContext(connection) as first:
+        guest.get(HOME)
+    with django_assert_num_queries(len(first)):
+        guest.get(HOME)
+
+
+def test_looking_for_sites_to_load_needs_no_numpy():
+    script = "import django, sys; django.setup(); import experiment.project.warming;"
+    script += "sys.exit('numpy' in sys.modules)"
+    env = os.environ | {"DJANGO_SETTINGS_MODULE": "experiment.project.settings"}
+    assert subprocess.run([sys.executable, "-c", script], env=env).returncode == 0
 
 
 def test_a_long_cloud_is_paged_without_losing_a_tag(site, guest):
