@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from seeding.matrices import blocks, strongest
+from seeding.matrices import blocks, row_of_each, strongest, with_values
 
 _SPARE = 100  # neighbours fetched, at most, to replace those that were given already
 PAPERS_ITEMS = 52_000_000
@@ -99,12 +99,20 @@ class Cooccurrence:
         self.tag_items = np.diff(self._by_tag.indptr).astype(np.intp)
         self.tagged_items = int(np.count_nonzero(np.diff(self._by_item.indptr)))
 
-    def strengths(self, tags: NDArray[np.integer], measure: Measure) -> sparse.csr_array:
-        """A row for each of `tags` with every tag that it meets, itself too. Ask in `blocks`."""
-        shared = self._by_tag[tags] @ self._by_item
+    def shared(self, tags: NDArray[np.integer]) -> sparse.csr_array:
+        """A row for each of `tags`, with the number of items that it shares with each tag, itself
+        too. Ask in `blocks`."""
+        return self._by_tag[tags] @ self._by_item
+
+    def measured(
+        self, tags: NDArray[np.integer], shared: sparse.csr_array, measure: Measure
+    ) -> sparse.csr_array:
+        """The counts that `shared` gave for these tags, as strengths."""
         given = np.repeat(self.tag_items[tags], np.diff(shared.indptr))
-        shared.data = measure(shared.data, given, self.tag_items[shared.indices])
-        return shared
+        return with_values(shared, measure(shared.data, given, self.tag_items.take(shared.indices)))
+
+    def strengths(self, tags: NDArray[np.integer], measure: Measure) -> sparse.csr_array:
+        return self.measured(tags, self.shared(tags), measure)
 
     def nearest(self, tags: NDArray[np.integer], measure: Measure, length: int) -> sparse.csr_array:
         """A row for each of `tags` with its strongest neighbours, stored strongest first."""
@@ -122,7 +130,7 @@ class Cooccurrence:
         distinct, which = np.unique(tag, return_inverse=True)
         spare = min(int(np.diff(given.indptr).max(initial=0)), _SPARE)
         lists = self.nearest(distinct, measure, length + spare)[which]
-        owner = np.repeat(np.arange(len(tag)), np.diff(lists.indptr))
+        owner = row_of_each(lists)
         width = given.shape[1]
         new = np.flatnonzero(~np.isin(row[owner] * width + lists.indices, row * width + tag))
         rank = np.arange(len(new)) - np.searchsorted(owner[new], owner[new]) + 1

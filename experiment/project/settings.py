@@ -17,6 +17,8 @@ TAGSEED_ENCODER = encoder_source()
 STUDY_ANSWERS = "analytics.relevance.answers"
 TAGSEED_TMDB_URL = os.environ.get("TAGSEED_TMDB_URL") or "https://api.themoviedb.org/3"
 REDIS_URL = environment.redis_url()
+# Compiled loops are kept here, as the installation may be read-only.
+os.environ.setdefault("NUMBA_CACHE_DIR", str(TAGSEED_HOME / "cache" / "numba"))
 
 DEBUG = False
 TAGSEED_BUCKET = environment.bucket()

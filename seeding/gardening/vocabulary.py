@@ -13,6 +13,7 @@ from seeding.corpus import Corpus
 from seeding.folksonomy import Folksonomy
 from seeding.gardening.likeness import Company
 from seeding.gardening.word_forms import words_of
+from seeding.matrices import row_of
 from seeding.progress import Progress
 from seeding.relevance.encoder import Encoder
 from seeding.relevance.meaning import DEALINGS, VOCABULARY
@@ -101,7 +102,7 @@ class Vocabulary:
 
     def share_an_item(self, tag: int, other: int) -> bool:
         pairs = self.corpus.folksonomy.pair_counts
-        first, second = (pairs.indices[slice(*pairs.indptr[t : t + 2])] for t in (tag, other))
+        first, second = (row_of(pairs, one)[0] for one in (tag, other))
         return bool(np.isin(first, second).any())
 
 

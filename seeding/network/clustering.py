@@ -46,7 +46,7 @@ def sampled_clustering(walk: Walk, rng: np.random.Generator) -> NDArray[np.float
     return clustering
 
 
-@numba.njit(nogil=True)
+@numba.njit(nogil=True, cache=True)
 def _count_triangles(
     starts: NDArray[np.int64],
     ends: NDArray[np.int64],
@@ -69,7 +69,7 @@ def _count_triangles(
             marks[tag] = 0
 
 
-@numba.njit(nogil=True)
+@numba.njit(nogil=True, cache=True)
 def _count_linked(
     tag: int, near: Places, draws: NDArray[np.float64], starts: Places, items: Places
 ) -> int:

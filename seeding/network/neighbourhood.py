@@ -46,7 +46,7 @@ class Neighbourhoods:
     def of(self, text: str, listed: int, drawn: int, *, by_weight: bool) -> Neighbourhood | None:
         if (tag := self._places.get(tag_key(text))) is None:
             return None
-        row = self._pairs.strengths(np.array([tag]), lambda shared, given, candidate: shared)
+        row = self._pairs.shared(np.array([tag]))
         near, shared = row.indices[row.indices != tag], row.data[row.indices != tag]
         items = self._pairs.tag_items
         alike = jaccard(shared, items[[tag]], items[near])

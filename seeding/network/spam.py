@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.special import betaln, logsumexp
 
 from seeding.folksonomy import Folksonomy
-from seeding.matrices import blocks
+from seeding.matrices import blocks, row_of_each
 from seeding.phrases import counted
 
 _FEW_TAGS = 10  # an item with fewer is judged only to fill up the list
@@ -46,7 +46,7 @@ def suspects(folksonomy: Folksonomy, count: int = 50) -> list[Suspect]:
     shared.eliminate_zeros()
     examined = _thinned(shared, _EXAMINED, rng.permutation(len(others)))
     lift = _lifts(examined, judged, by_tag, rng.permutation(len(sizes)))
-    owner = np.repeat(np.arange(len(judged)), np.diff(examined.indptr))
+    owner = row_of_each(examined)
 
     # Each tag's chance in a uniform draw, over its chance in a draw by use.
     uniform = by_tag.nnz / len(others) / others[examined.indices]
@@ -73,7 +73,7 @@ def suspects(folksonomy: Folksonomy, count: int = 50) -> list[Suspect]:
 
 def _thinned(matrix: sparse.csr_array, most: int, priority: NDArray[np.intp]) -> sparse.csr_array:
     """Each row's first `most` entries, in the columns' order of priority."""
-    row = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+    row = row_of_each(matrix)
     order = np.argsort(row * matrix.shape[1] + priority[matrix.indices])
     kept = order[np.arange(len(row)) - matrix.indptr[row] < most]
     return sparse.csr_array((matrix.data[kept], (row[kept], matrix.indices[kept])), matrix.shape)
@@ -96,7 +96,7 @@ def _lifts(
         overlaps = rows.multiply(weight).tocsr() @ reach
         alike = overlaps.toarray()
         total = overlaps.sum(axis=1) - alike[np.arange(len(own)), own]
-        owner, tag = np.repeat(np.arange(len(own)), np.diff(rows.indptr)), rows.indices
+        owner, tag = row_of_each(rows), rows.indices
         entry, witness = witnesses[tag].tocoo().coords
         other = witness != own[owner[entry]]
         entry, witness = entry[other], witness[other]

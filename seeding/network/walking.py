@@ -52,7 +52,7 @@ def _arrays(matrix: sparse.csr_array) -> tuple[Places, Places]:
     return matrix.indptr.astype(np.int32), matrix.indices.astype(np.int32)
 
 
-@numba.njit(nogil=True)
+@numba.njit(nogil=True, cache=True)
 def _gather(
     tag: int,
     size: int,

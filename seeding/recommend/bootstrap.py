@@ -47,6 +47,15 @@ def ranked(hits: Mapping[str, Hits], seed: int = 0) -> list[dict[str, Any]]:
     ]
 
 
+def ndcg_lead(first: Hits, second: Hits, seed: int = 0) -> tuple[float, list[float] | None]:
+    """The first's nDCG less the second's, and its interval."""
+    _, behind = ranked({"first": first, "second": second}, seed)
+    sign = 1 if behind["method"] == "first" else -1
+    ends = behind["difference_intervals"]["ndcg"]
+    # Adding zero turns -0.0 into 0.0.
+    return sign * behind["differences"]["ndcg"] + 0, ends and sorted(sign * end + 0 for end in ends)
+
+
 def _by_post(hits: Hits) -> NDArray[np.float64]:
     at_five = hits.precision(_F1_LENGTH), hits.recall(_F1_LENGTH)
     return np.column_stack(

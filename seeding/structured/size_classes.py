@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seeding.progress import Progress, part_of, silent
-from seeding.recommend.bootstrap import ranked
+from seeding.recommend.bootstrap import ndcg_lead
 from seeding.recommend.evaluation import Evaluation
 from seeding.recommend.measures import Hits, hits_of
 from seeding.recommend.methods.vote_and_sum import Sum, SumPlus, Vote, VotePlus
@@ -51,13 +51,5 @@ def compare_in_classes(
 
 
 def _difference(hits: dict[str, Hits], first: str, second: str, seed: int) -> dict[str, Any]:
-    _, behind = ranked({name: hits[name] for name in (first, second)}, seed)
-    sign = 1 if behind["method"] == first else -1
-    ends = behind["difference_intervals"]["ndcg"]
-    # Adding zero turns -0.0 into 0.0.
-    return {
-        "first": first,
-        "second": second,
-        "value": sign * behind["differences"]["ndcg"] + 0,
-        "interval": ends and sorted(sign * end + 0 for end in ends),
-    }
+    value, interval = ndcg_lead(hits[first], hits[second], seed)
+    return {"first": first, "second": second, "value": value, "interval": interval}

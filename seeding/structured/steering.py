@@ -9,7 +9,8 @@ from seeding.corpus import Corpus
 from seeding.folksonomy import tag_key
 from seeding.recommend.base import Fitted
 from seeding.recommend.posts import Posts
-from seeding.structured.lexicon import TIME_OF_DAY, Group, Lexicon, group_of
+from seeding.structured.categories import Group, group_of
+from seeding.structured.lexicon import TIME_OF_DAY, Lexicon
 from seeding.structured.value import TagValues, tag_values
 
 THING, ACTION, COLOUR, ANY = KINDS = ("thing", "action", "colour", "any")  # of field

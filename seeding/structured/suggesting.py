@@ -15,7 +15,7 @@ from scipy import sparse
 
 from seeding import cooccurrence
 from seeding.cooccurrence import Cooccurrence, Merging, Neighbours
-from seeding.matrices import strongest
+from seeding.matrices import row_of_each, strongest
 from seeding.recommend.base import Fitted
 from seeding.recommend.live import LAST_TYPED, Moment, Suggester, Suggestion
 from seeding.structured.steering import STARTERS, USUAL_KINDS, meaning_code, suitability
@@ -68,7 +68,7 @@ class FieldSuggester:
         sources = moment.typed[::-1], moment.item_tags, form.title
         known = ([places[key] for key in source if key in places] for source in sources)
         given = np.array(next(filter(None, known), [])[:LAST_TYPED], np.intp)
-        shared = self._together.strengths(given, lambda shared, *_: shared)
+        shared = self._together.shared(given)
         shared.data[np.isin(shared.indices, given)] = 0
         merging = MERGINGS[form.merging].scaled_to(self._together.tagged_items)
         return [
@@ -88,12 +88,10 @@ class FieldSuggester:
         weight: NDArray[np.float64],
     ) -> list[int]:
         items = self._together.tag_items
-        strengths = shared.copy()
-        of_given = np.repeat(items[given], np.diff(shared.indptr))
-        strengths.data = measure(shared.data, of_given, items[shared.indices])
+        strengths = self._together.measured(given, shared, measure)
         strengths.data *= weight[shared.indices]
         best = strongest(strengths, merging.length)
-        row = np.repeat(np.arange(len(given)), np.diff(best.indptr))
+        row = row_of_each(best)
         rank = np.arange(best.nnz) - best.indptr[row] + 1
         lists = Neighbours(row, given[row], best.indices.astype(np.intp), best.data, rank)
         tags, which = np.unique(lists.candidate, return_inverse=True)

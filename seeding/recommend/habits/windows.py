@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from seeding.progress import Progress, silent
-from seeding.recommend.bootstrap import ranked
+from seeding.recommend.bootstrap import ndcg_lead
 from seeding.recommend.habits.order import shuffled
 from seeding.recommend.measures import Hits, hits_of
 from seeding.recommend.methods.ngrams import Ngram, with_window
@@ -33,10 +33,9 @@ def compare_windows(posts: Posts, seed: int = 0, progress: Progress = silent) ->
         return hits_of(method.fit(training).suggest(split.queries), split.test)
 
     def lead(first: Hits, second: Hits) -> dict[str, float]:
-        best, other = ranked({"first": first, "second": second}, seed)
-        sign = -1 if best["method"] == "first" else 1
-        low, high = sorted(sign * end + 0.0 for end in other["difference_intervals"]["ndcg"])
-        return {"value": sign * other["differences"]["ndcg"] + 0.0, "low": low, "high": high}
+        value, interval = ndcg_lead(first, second, seed)
+        assert interval  # there are enough test posts
+        return {"value": value, "low": interval[0], "high": interval[1]}
 
     progress(0, "Trying the whole post")
     whole, rows = hits(Ngram, split.training), []

@@ -3,18 +3,21 @@
 Ten steps of w = d M w + (1 - d) p are linear in the preference p, and the query's run starts
 where the baseline's does. Their difference is therefore (1 - d) times the sum, for k up to 9, of
 (d M) ** k applied to the difference in preference. That has two parts: the half taken evenly from
-all members and all items, which is spread once, and the halves given to the query's own.
+all members and all items, and the halves given to the query's own.
+
+Being linear, it can be worked out ahead: the fit tabulates what each node passes on to each tag,
+and a query adds up the rows of its member's and its item's neighbours. To stay sparse, the table
+leaves out negligible weights, which is our only departure from the formula.
 """
 
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from seeding.folksonomy import NO_MEMBER
-from seeding.matrices import count_pairs, from_rows, packed, rows_at, shares, unpacked
+from seeding.matrices import count_pairs, packed, rows_at, shares, unpacked, with_values
 from seeding.progress import Progress
 from seeding.recommend.base import Fitted, Need, Recommender
 from seeding.recommend.posts import Posts
@@ -22,13 +25,14 @@ from seeding.recommend.queries import UNKNOWN, Queries
 
 DAMPING = 0.7
 STEPS = 10
+NEGLIGIBLE = 3e-4  # of a node's weight; docs/recommenders.md says what leaving it out changes
+_NODES_AT_ONCE = 4096
 
 
 class FolkRank(Recommender):
     name, title = "folkrank", "FolkRank"
     summary = "The tags nearest to the member and the item in the network of all tagging."
     needs = (Need.MEMBERS,)
-    batch = 32
 
     @classmethod
     def learn(cls, posts: Posts, rng: np.random.Generator, progress: Progress) -> Fitted:
@@ -45,24 +49,27 @@ class FolkRank(Recommender):
             [posts.member_tags, item_members.T, None],
         ]
         edges = sparse.csr_array(sparse.block_array(blocks))
-        # Single precision halves the memory that each step reads, which is what takes the time.
-        step = (DAMPING * shares(edges)).T.tocsr().astype(np.float32)
+        step = (DAMPING * shares(edges)).astype(np.float32)
+        reach = _reach(step, len(posts.tags), progress)
         present = np.diff(edges.indptr) > 0
         tags, *kinds = np.split(present, np.cumsum([len(posts.tags), len(posts.items)]))
         even = np.concatenate([tags * 0.0, *(kind / max(kind.sum(), 1) for kind in kinds)])
         return {
-            "background": _spread(step, step[: len(tags)], step @ even),
-            **packed("step", step),
+            "background": (even @ step).astype(np.float32) @ reach,
+            **packed("reach", reach),
             **packed("item_members", item_members),
         }
 
     def scores(self, queries: Queries) -> sparse.csr_array:
-        start = self._first_step(queries).astype(np.float32).T.toarray(order="C")
-        weights = _spread(self._step, self._last_step, start).T
-        gains = (1 - DAMPING) / 2 * (weights - self.fitted["background"])
-        reached = map(np.flatnonzero, weights > 0)
-        rows = ((tags, gain[tags]) for tags, gain in zip(reached, gains, strict=True))
-        return from_rows(rows, queries.shape[1])
+        weights = self._from_nodes(self._first_step(queries))
+        gains = weights.data - self.fitted["background"][weights.indices]
+        return with_values(weights, (1 - DAMPING) / 2 * gains)
+
+    def _from_nodes(self, start: sparse.csr_array) -> sparse.csr_array:
+        # With other types on either side, SciPy would convert the whole table for each query.
+        index = self._reach.indices.dtype
+        places = start.indices.astype(index), start.indptr.astype(index)
+        return sparse.csr_array((start.data.astype(np.float32), *places), start.shape) @ self._reach
 
     def _first_step(self, queries: Queries) -> sparse.csr_array:
         """Along the edges that the query itself gives, so that posts since the fit count."""
@@ -81,25 +88,27 @@ class FolkRank(Recommender):
         return DAMPING * (shares(sparse.hstack(from_member)) + shares(sparse.hstack(from_item)))
 
     @cached_property
-    def _step(self) -> sparse.csr_array:
-        return unpacked("step", self.fitted)
-
-    @cached_property
-    def _last_step(self) -> sparse.csr_array:
-        return self._step[: len(self.posts.tags)]
+    def _reach(self) -> sparse.csr_array:
+        return unpacked("reach", self.fitted)
 
     @cached_property
     def _item_members(self) -> sparse.csr_array:
         return unpacked("item_members", self.fitted)
 
 
-def _spread(
-    step: sparse.csr_array, to_tags: sparse.csr_array, weights: NDArray[np.floating]
-) -> NDArray[np.floating]:
-    """What the tags receive in all, given the weights by node after the first step."""
-    tags = to_tags.shape[0]
-    received = weights[:tags].copy()
-    for _ in range(2, STEPS - 1):
-        weights = step @ weights
-        received += weights[:tags]
-    return received + to_tags @ weights
+def _reach(step: sparse.csr_array, tags: int, progress: Progress) -> sparse.csr_array:
+    """By node and tag, what the tag receives in all from the node's weight after the first step."""
+    nodes, rounds = step.shape[0], STEPS - 2
+    reach = itself = sparse.eye_array(nodes, tags, dtype=np.float32, format="csr")
+    for done in range(rounds):
+        progress(done / rounds, "Following the links of members, items and tags")
+        # Each later round damps an error once more, so an early one may leave out more.
+        least = NEGLIGIBLE / DAMPING ** (rounds - 1 - done)
+        parts = []
+        for first in range(0, nodes, _NODES_AT_ONCE):
+            passed = step[first : first + _NODES_AT_ONCE] @ reach
+            passed.data *= passed.data >= least
+            passed.eliminate_zeros()
+            parts.append(passed)
+        reach = itself + sparse.vstack(parts, format="csr")
+    return reach

@@ -49,7 +49,7 @@ def chain(
         yield tag, topic
 
 
-@numba.njit(error_model="numpy", fastmath=True, nogil=True)
+@numba.njit(error_model="numpy", fastmath=True, nogil=True, cache=True)
 def _sweep(
     starts: NDArray[np.int64],  # of each document's tokens
     tag: NDArray[np.int32],

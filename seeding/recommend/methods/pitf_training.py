@@ -25,6 +25,8 @@ DECAY = 0.05
 START_SPREAD = 0.01
 # Rivals of a post: from all tags alike, by popularity, and from its member's and its item's each.
 UNIFORM, POPULAR, OWN = 29, 3, 2
+# So many posts in a row meet the same uniform rivals, which thus stay in the processor's cache.
+SHARING = 16
 # How often each side is hidden. An item with one post would otherwise explain it all.
 DROPOUT = 0.15
 # A post is drawn in proportion to its member's posts to this power, lest a few members rule.
@@ -32,7 +34,7 @@ ACTIVITY_POWER = -0.5
 
 _BATCH = 20_000  # posts whose rivals are held at once
 _NEGLIGIBLE = 1e-3  # a rival with less of the gradient is left alone
-_HIGHEST = 300.0  # keeps e^y finite and above zero
+_HIGHEST = np.float32(80)  # keeps e^y finite and above zero, in single precision
 
 
 def factorise(
@@ -57,8 +59,9 @@ def factorise(
             progress(done, "Factorising members, items and tags")
             batch = order[first : first + _BATCH]
             member, item = posts.member[batch], posts.item[batch]
+            uniform = rng.choice(used, (len(batch) // SHARING + 1, UNIFORM))
             rivals = [
-                rng.choice(used, (len(batch), UNIFORM)),
+                uniform[np.arange(len(batch)) // SHARING],
                 rng.choice(posts.tag, (len(batch), POPULAR)),
                 _draw_from_rows(author_tags, author[batch], rng),
                 _draw_from_rows(posts.item_tags, item, rng),
@@ -92,7 +95,7 @@ def _draw_from_rows(
 
 
 # Plain loops and borrowed work space compile several times faster than array expressions.
-@numba.njit(error_model="numpy", fastmath=True, nogil=True)
+@numba.njit(error_model="numpy", fastmath=True, nogil=True, cache=True)
 def _descend(
     starts: NDArray[np.int64],  # of each step's post in `tag`
     sizes: NDArray[np.int64],
@@ -132,11 +135,15 @@ def _descend(
             length += context[k] * context[k]
             gradient[k] = 0
 
-        against = 0.0
         for place in range(count):
             t, y = field[place], np.float32(0)
             for k in range(width):
                 y += tags[t, k] * context[k]
+            slope[place] = y
+        # A loop of its own, so that the products above can wait for memory together.
+        against = 0.0
+        for place in range(count):
+            y = np.float32(slope[place])
             slope[place] = np.exp(y if abs(y) < _HIGHEST else np.copysign(_HIGHEST, y))
             if place >= size:
                 against += slope[place]

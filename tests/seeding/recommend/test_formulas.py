@@ -10,7 +10,7 @@ import pytest
 from seeding.matrices import count_pairs
 from seeding.readers.dataset import read_dataset
 from seeding.recommend.measures import hits_of
-from seeding.recommend.methods import METHODS
+from seeding.recommend.methods import METHODS, folkrank
 from seeding.recommend.posts import posts_of
 from seeding.recommend.queries import queries_for
 from seeding.recommend.splits import leave_last_out
@@ -110,7 +110,10 @@ def test_the_most_popular_tags_fill_a_list_however_many_are_typed():
 
 
 @pytest.mark.parametrize(("member", "item"), [("ann", "casino"), ("bob", "new"), ("new", "dune")])
-def test_folkrank_is_the_difference_of_two_runs(member, item):
+@pytest.mark.parametrize(("negligible", "error"), [(0, 1e-6), (folkrank.NEGLIGIBLE, 1e-4)])
+def test_folkrank_is_the_difference_of_two_runs(member, item, negligible, error, monkeypatch):
+    monkeypatch.setattr(folkrank, "NEGLIGIBLE", negligible)
+    monkeypatch.setattr(folkrank, "_NODES_AT_ONCE", 3)
     kinds = POSTS.tags, POSTS.items, POSTS.members
     nodes = [node for kind in kinds for node in kind]
     edges = np.zeros((len(nodes), len(nodes)))
@@ -130,7 +133,7 @@ def test_folkrank_is_the_difference_of_two_runs(member, item):
 
     expected = dict(zip(POSTS.tags, run(preferred) - run(even), strict=True))
     found = scores_by_tag(METHODS["folkrank"], POSTS, member, item, 100)
-    assert found == pytest.approx(expected, abs=1e-6)
+    assert found == pytest.approx(expected, abs=error)
 
 
 @pytest.mark.parametrize("name", ["mp-u", "mp-ur", "cf", "folkrank", "girptm", "act-r", "mr-i"])

@@ -1,1 +1,1 @@
-"""Our own recommender: boosted trees that rank candidates. See docs/recommenders.md."""
+"""Our own recommender: boosted trees that rank candidates. Start with `method.py`."""
