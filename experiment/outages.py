@@ -15,7 +15,7 @@ _SQLITE_CODES = {
     sqlite3.SQLITE_FULL,
     sqlite3.SQLITE_IOERR,
 }
-# The connection, a deadlock, resources, a shutdown; and none at all if the server never answered.
+# SQLSTATE classes: connection, deadlock, resources, shutdown; blank if the server never answered.
 _POSTGRES_CLASSES = {"08", "40", "53", "57", ""}
 PATIENCE_SECONDS = 60
 
@@ -34,7 +34,7 @@ def is_outage(error: BaseException) -> bool:
         return (getattr(cause, "sqlstate", None) or "")[:2] in _POSTGRES_CLASSES
     if isinstance(error, OSError):
         return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-    if isinstance(error, InputError) and error.__cause__:  # only put into words
+    if isinstance(error, InputError) and error.__cause__:  # which only words its cause for the user
         return is_outage(error.__cause__)
     return isinstance(error, InterfaceError)
 

@@ -18,7 +18,7 @@ def bring_up_to_date() -> None:
             for model in executor.loader.project_state().apps.get_models():
                 editor.create_model(model)
             for migration, _ in plan:
-                executor.record_migration(migration)
+                executor.recorder.record_applied(migration.app_label, migration.name)
             emit_post_migrate_signal(0, False, connection.alias)  # which adds the permissions
     elif plan:
         call_command("migrate", verbosity=0, skip_checks=True)

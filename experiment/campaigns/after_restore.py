@@ -29,7 +29,7 @@ def hold_mail() -> dict[str, int]:
 
 @transaction.atomic
 def doubt_the_rest(campaign: Campaign) -> None:
-    """For mail that was first asked for after the backup, and so has no rows to count as sent."""
+    """Mark every recipient uncertain, for mail that was first asked for after the backup."""
     if is_held(campaign):
         recipients.add_newcomers(campaign, timezone.now())
         _doubt(campaign.messages.all())

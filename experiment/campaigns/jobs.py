@@ -46,7 +46,7 @@ def _next_visit(campaign: Campaign) -> tuple[datetime, str] | None:
     if at is None or campaign.paused:
         return None
     if not study.is_open:
-        if study.is_draft or study.opens_at:
+        if study.may_send:
             soon = min(now + LOOK_AGAIN, max(study.opens_at or now + LOOK_AGAIN, now + SECOND))
             return max(at, soon), "Waiting for the study to open"
         # Opening it again should not set off mail that everyone has forgotten.

@@ -1,4 +1,4 @@
-"""Sending a campaign's rows. Each is marked before it leaves, so that none can leave twice."""
+"""Sending a campaign's messages. Each row is marked first, so that none can go twice."""
 
 import time
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ GIVE_UP_AFTER = timedelta(days=5)  # RFC 5321, 4.5.4.1
 # This many failures in a row are put down to the server, and not to the recipients.
 FAILURES_IN_A_ROW = 5
 ROUND_SECONDS = 5
-# Who may be written to is read for a few at a time, and again once it is this old.
+# Recipients are read a batch at a time, and soon again, so that unsubscribing takes effect.
 BATCH, FRESH_SECONDS = 25, 0.25
 
 
@@ -81,7 +81,7 @@ class _Round:
         self.campaign, self.courier = campaign, courier
         self.failures: list[tuple[Message, Result]] = []  # since the server last behaved
         self.server_works = False
-        # Written with the next message's mark, as waiting for the disk is half of the work.
+        # The last outcome. It shares a commit with marking the next message, to save a disk write.
         self.unrecorded: tuple[Message, Result] | None = None
 
     @property

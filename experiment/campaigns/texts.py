@@ -47,7 +47,7 @@ Thank you,
 """
 
 _FIELD = re.compile(r"\{\{\s*(\w+)\s*\}\}")
-# Meant as a field, in our syntax or another product's.
+# Anything that the writer may have meant as a merge field, in our syntax or another product's.
 _ATTEMPT = re.compile(r"\{\{.*?\}\}|\{\{|\}\}|\{%|\{\s*\w+\s*\}")
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]+)\]\(\s*((?:[^()\s]|\([^()\s]*\))+)\s*\)")
 # Markdown sees a plain word in each field's place, so no value is ever read as markup.

@@ -24,7 +24,7 @@ HEARTBEAT_SECONDS = 0.5
 PRESUMED_DEAD_AFTER = timedelta(seconds=60)
 # Past this many, a job that dies with its worker is taken to be what kills it.
 MAX_ATTEMPTS = 3
-# With waits that double from two seconds. There is a limit, as the job may be what fills the disk.
+# Tries during an outage, after waits that double. Limited, as the job may be what fills the disk.
 MAX_OUTAGES = 10
 
 
@@ -75,7 +75,7 @@ def run(job_id: int) -> None:
 
 
 def _running(job: Job, attempt: int) -> AbstractContextManager[bool]:
-    """Held throughout an attempt. It dies with the worker, which is how that is noticed."""
+    """A lock held throughout an attempt. If a running job's is free, its worker has died."""
     return locks.lock(f"job-{job.pk}-{attempt}", wait=False)
 
 
@@ -88,7 +88,7 @@ def _attempt(job: Job, claim: QuerySet[Job]) -> Callable[[], object]:
         link, result = made if isinstance(made, tuple) else (made, None)
         outcome = {"state": Job.State.DONE, "share_done": 1, "link": link or "", "result": result}
     except queue.Again as again:
-        # Giving way is no failed attempt.
+        # Giving way to other jobs does not count as an attempt.
         resume = {**heartbeat.latest, "step": again.step, "attempts": 0}
         return partial(_put_back, claim, due_at=again.at or timezone.now(), **resume)
     except Cancelled:

@@ -24,7 +24,8 @@ def is_ready() -> bool:
 
 @lru_cache(maxsize=1)
 def _is_ready(period: float) -> bool:
-    for part, check in {"the database": _database, "storage": _storage, "Redis": _redis}.items():
+    checks = {"the database": _check_database, "storage": _check_storage, "Redis": _check_redis}
+    for part, check in checks.items():
         try:
             check()
         except Exception as error:  # each driver has errors of its own
@@ -33,7 +34,7 @@ def _is_ready(period: float) -> bool:
     return True
 
 
-def _database() -> None:
+def _check_database() -> None:
     if _migrations() - MigrationRecorder(connection).applied_migrations().keys():
         raise RuntimeError("it lacks this release's migrations. Run `tagseed migrate`.")
 
@@ -43,7 +44,7 @@ def _migrations() -> frozenset[tuple[str, str]]:
     return frozenset(MigrationLoader(None).graph.leaf_nodes())
 
 
-def _storage() -> None:
+def _check_storage() -> None:
     name = f"probe-{secrets.token_hex(4)}"
     try:
         default_storage.save(name, ContentFile(b"ready"))
@@ -51,7 +52,7 @@ def _storage() -> None:
         default_storage.delete(name)
 
 
-def _redis() -> None:
+def _check_redis() -> None:
     if settings.REDIS_URL:
         from redis import Redis
 

@@ -31,7 +31,7 @@ TIDY_SECONDS = 300
 
 
 def stored_names(source: FolderStorage = storage) -> list[str]:
-    """Every file, the secret key last. Copy one with `storage.open` and `storage.save`."""
+    """Every file. The secret key is last, as finding it in a bucket means that a move is done."""
     names = [name for folder in FOLDERS for name in sorted(source.files_in(folder))]
     return [*names, SECRET_KEY] if source.exists(SECRET_KEY) else names
 

@@ -46,7 +46,7 @@ class HomeStorage(FileSystemStorage, FolderStorage):
         if not self.exists(folder):
             self._move_in(draft, folder)
             return
-        # The same again, which mends any damage.
+        # Its content never changes, so writing it again can only mend damage.
         for path in [path for path in draft.rglob("*") if path.is_file()]:
             self._move_in(path, f"{folder}/{path.relative_to(draft)}")
 

@@ -13,7 +13,7 @@ from experiment.storage.models import KeyFingerprint
 
 
 def agree() -> None:
-    """Take up the installation's key, or refuse. Call it with the set-up lock held."""
+    """Use the storage's key, or refuse if it is not this database's. Hold the set-up lock."""
     known = KeyFingerprint.objects.values_list("sha256", flat=True).first()
     if settings.TAGSEED_BUCKET and not storage.exists(SECRET_KEY):
         _start_bucket(known)

@@ -52,7 +52,7 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
         cards=cards,
         obstacle=current_obstacle(),
         anyone=study.participants.exclude(email="").exists(),
-        closed=not (study.is_open or study.is_draft or study.opens_at),
+        closed=not study.may_send,
         live=any(card["state"] in ("sending", "retrying") for card in cards),
         next_reminder=len(cards) if len(cards) <= control.MOST_REMINDERS else None,
     )

@@ -36,9 +36,9 @@ class _TimeAsText(models.Func):
     template = "CAST(%(expressions)s AS text)"
     output_field = models.TextField()
 
-    def as_postgresql(self, *arguments: Any) -> Any:
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
         text = "replace(to_char(%(expressions)s, 'YYYY-MM-DD HH24:MI:SS.US'), '.000000', '')"
-        return self.as_sql(*arguments, template=text)
+        return self.as_sql(compiler, connection, template=text)
 
 
 def fields_of(model: Any) -> dict[str, Any]:
