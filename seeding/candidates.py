@@ -11,6 +11,7 @@ from seeding.corpus import Corpus
 from seeding.errors import InputError
 from seeding.folksonomy import Folksonomy, positions
 from seeding.genome import Genome
+from seeding.matrices import Row, row_of
 from seeding.protocol import Protocol
 from seeding.provenance import caveats
 from seeding.usage import estimate_usage
@@ -127,11 +128,15 @@ class Candidates:
 
     def offers(self, tag: int) -> dict[str, float]:
         """A tag's offerable items, most popular first, each with its relevance."""
-        row = slice(self.offerable.indptr[tag], self.offerable.indptr[tag + 1])
-        items, relevance = self.offerable.indices[row], self.offerable.data[row]
+        items, relevance = self.offer_positions(tag)
+        ids = [self._items[item] for item in items.tolist()]
+        return dict(zip(ids, relevance.tolist(), strict=True))
+
+    def offer_positions(self, tag: int) -> Row:
+        """The same as arrays, with positions in `folksonomy.items`."""
+        items, relevance = row_of(self.offerable, tag)
         order = np.argsort(self._popularity_rank[items])
-        ids = [self._items[item] for item in items[order].tolist()]
-        return dict(zip(ids, relevance[order].tolist(), strict=True))
+        return items[order], relevance[order]
 
     @cached_property
     def _popularity_rank(self) -> NDArray[np.intp]:

@@ -67,7 +67,7 @@ class EventLog:
 
 @contextmanager
 def database() -> Iterator["DuckDBPyConnection"]:
-    """One that spills to disk rather than grow."""
+    """A DuckDB connection that spills to disk rather than outgrow its memory."""
     import duckdb
 
     with TemporaryDirectory() as spill:

@@ -21,6 +21,7 @@ from seeding.analysis.before_after import (
 )
 from seeding.analysis.inference import holm
 from seeding.candidates import Candidates
+from seeding.event_log import KINDS
 from seeding.folksonomy import NO_MEMBER, positions
 from seeding.usage import Usage
 
@@ -146,8 +147,7 @@ def scores_in(
         time=np.full(known.sum(), "NaT", "M8[s]"),
     )
     views, clicks, searches, ups, downs = (
-        totals(events[events["kind"] == kind], folksonomy.keys, start, end)
-        for kind in ("view", "click", "search", "up", "down")
+        totals(events[events["kind"] == kind], folksonomy.keys, start, end) for kind in KINDS
     )
     usage = Usage(views, clicks, searches, ups, downs)
     corpus = replace(candidates.corpus, folksonomy=then, usage=usage)

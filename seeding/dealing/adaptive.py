@@ -30,7 +30,7 @@ class Prospect:
     applications: int
     items: Sequence[tuple[str, int, float]]  # id, applications, relevance
     keeps_order: bool  # the usual items, most popular first, rather than the best
-    going_rate: float  # log2 N + 1 / ln 2 - I
+    going_rate: float  # what any application adds: log2 N + 1 / ln 2 - I
 
 
 @dataclass(frozen=True)

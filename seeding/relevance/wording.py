@@ -108,6 +108,8 @@ def read_wording(tags: list[str], strengths: sparse.csr_array, items: pd.DataFra
 
 def _read_as_names(tags: list[str], people: list[str], titles: list[str]) -> NDArray[np.bool_]:
     """Tags of two or three words that open or close as the names in the data's credits do."""
+    if not people:
+        return np.zeros(len(tags), bool)
     ordinary = Counter(word for title in titles for word in _words(title))
     names = [words for words in map(_words, people) if len(words) > 1]
     # Most family names and some given names are ordinary words too, which titles reveal.

@@ -1,6 +1,5 @@
 """Adaptive: where an arm starts. `dealing.adaptive` then chooses each page."""
 
-from itertools import compress
 from math import log, log2
 
 import numpy as np
@@ -17,22 +16,23 @@ def rank(candidates: Candidates, seed: int) -> list[Pick]:
 
 
 def prospects(candidates: Candidates, keeps_order: bool = False) -> dict[int, Prospect]:
-    """For each tag that has items to offer."""
+    """For each tag that has items to offer: the least tagged first, unless it `keeps_order`."""
     folksonomy, protocol = candidates.folksonomy, candidates.protocol
     rate = log2(len(folksonomy)) + 1 / log(2) - entropies(folksonomy).efficiency
     counts, popularity = folksonomy.item_applications, candidates.corpus.items["popularity"]
     cut = np.quantile(popularity[counts > 0], 1 - protocol.adaptive_popular_share)
     usable = keeps_order | ((popularity.to_numpy() >= cut) & (counts > 0))
-    applications = dict(compress(zip(folksonomy.items, counts.tolist(), strict=True), usable))
+    ids = np.array(folksonomy.items, dtype=object)
 
     found = {}
     for tag in candidates.tags.tolist():
-        offers = candidates.offers(tag).items()
-        items = [(i, applications[i], round(fit, 3)) for i, fit in offers if i in applications]
+        items, relevance = candidates.offer_positions(tag)
+        kept = np.flatnonzero(usable[items])
         if not keeps_order:
-            items.sort(key=lambda entry: entry[1])
-        if items:
-            found[tag] = Prospect(int(folksonomy.tag_applications[tag]), items, keeps_order, rate)
+            kept = kept[np.argsort(counts[items[kept]], kind="stable")]
+        columns = ids[items[kept]], counts[items[kept]], relevance[kept].astype(float).round(3)
+        if offers := list(zip(*(column.tolist() for column in columns), strict=True)):
+            found[tag] = Prospect(int(folksonomy.tag_applications[tag]), offers, keeps_order, rate)
     return found
 
 

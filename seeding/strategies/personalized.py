@@ -11,6 +11,7 @@ from scipy import sparse
 from seeding import tag_scores
 from seeding.candidates import Candidates
 from seeding.folksonomy import positions
+from seeding.matrices import row_of
 from seeding.strategies import Pick
 from seeding.strategies.ordering import best_first
 
@@ -47,7 +48,7 @@ def member_histories(candidates: Candidates, members: Sequence[str]) -> list[NDA
     """The tags that each member has applied; none for someone whom the data does not know."""
     counts = candidates.folksonomy.member_counts
     return [
-        counts.indices[counts.indptr[row] : counts.indptr[row + 1]] if row >= 0 else np.arange(0)
+        row_of(counts, row)[0] if row >= 0 else np.arange(0)
         for row in positions(members, candidates.folksonomy.members)
     ]
 
