@@ -1,5 +1,7 @@
 """Invitations, to a local SMTP server."""
 
+import re
+
 from benchmarks.bench import Bench
 from tests.installation import wait_for
 
@@ -14,6 +16,9 @@ def run(shared: Bench) -> None:
             row.figures = bench.run("invite", "mailed")[1]
             assert len(received) == invited, f"{len(received)} arrived"
         study = bench.number_of("studies/study", "mailed")
+        mail = bench.mailbox.mail_to(bench.mailbox.addresses[0]).get_body(["plain"]).get_content()
+        links = re.findall(r"http\S+/unsubscribe/\w+", mail) * 20
+        bench.requests("participant", "unsubscribe page", bench.browser().open, links)
         bench.admin.open(f"/admin/campaigns/campaign/study/{study}/")
         with bench.served("admin job", f"remind {invited:,} people"):
             bench.admin.press("Send to")

@@ -21,7 +21,8 @@ def run(bench: Bench) -> None:
     bench.json("import_dataset", bench.data.folder(spammed), "--name=spammed")
     dataset = bench.number_of("catalogue/dataset", "spammed")
     page = f"/admin/analytics/analysis/dataset/{dataset}/network/"
-    with bench.served("admin job", "network" + ", with an item of 5,000 tags" * bool(shape)):
+    name = "network, with an item of 5,000 tags" if shape else "network"
+    with bench.served("admin job", name, usual={"megabytes": TARGET["megabytes"]}):
         bench.admin.open(page).ready()
     bench.admin_page("network", page)
     tags = f"{page}tag/?tag=" + bench.data.drawn(spammed, 20).tag.map(quote)

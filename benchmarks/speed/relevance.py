@@ -12,10 +12,9 @@ def run(shared: Bench) -> None:
         source = folder if bench.size.unscored else log  # the sample has scores
         bench.command("import_dataset", source, "--name=unscored")
         target = {"seconds": 120, "megabytes": 4000}
-        with bench.row("command", "seed_tags, estimating relevance", usual=target) as row:
-            printed, row.figures = bench.run("seed_tags", "unscored", "--strategy=hybrid")
-            row.note = "without the encoder" * ("encoder" in printed and "without" in printed)
-        bench.command("seed_tags", "unscored", "--strategy=hybrid", note="estimate stored")
+        first_seeds = "seed_tags", "unscored", "--strategy=hybrid"
+        bench.command(*first_seeds, note="estimates relevance", usual=target)
+        bench.command(*first_seeds, note="estimate stored")
         with bench.row("library", "monthly series", usual={"seconds": 2}) as row:
             # No command does this alone.
             from seeding.analysis.monthly import monthly_series

@@ -24,6 +24,10 @@ def run(bench: Bench) -> None:
     def post(case: tuple[str, dict[str, str]]) -> None:
         visit(case[0], data=case[1] | {"csrfmiddlewaretoken": token})
 
+    def answer_week(turn: int) -> None:
+        button = visit("week/").select("form:has([name=shown]) button")[0]
+        member.press(button.text.strip())
+
     with bench.served("site", "the first item page"):
         token = visit(items[0]).select("[name=csrfmiddlewaretoken]")[0]["value"]
     bench.settle()
@@ -54,6 +58,7 @@ def run(bench: Bench) -> None:
     bench.settle()
     bench.requests("site", "tag of the week", visit, ["week/"] * REQUESTS, usual=QUICK)
     bench.requests("site", "item, during a trial", visit, items, usual=QUICK)
+    bench.requests("site", "tag of the week, opened and answered", answer_week, range(1))
     bench.admin_page("a trial's results", f"{trials}1/")
     for page in ("suggestions/", "suggestions.csv", "acceptance.csv"):
         bench.admin_page(f"after use: {page}", f"/admin/community/site/{dataset}/{page}")

@@ -129,6 +129,8 @@ def beside_peer(bench: Bench, ours: dict[str, float]) -> None:
             "cpu": mean(1 / one["per_cpu_s"] for one in rounds),
         }
         peer.note = f"{1 / peer.figures['cpu']:.0f} submissions per CPU-second"
+    if peer.error:
+        return
     for figure, name in {"cpu": "CPU time", "seconds": "95th percentile"}.items():
         target = {bench.size.name: {"ratio": 1 / 3}}
         with bench.row("participant", f"{name} against the peer's", **target) as row:
