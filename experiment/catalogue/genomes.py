@@ -13,6 +13,7 @@ from experiment.catalogue.relevance_inputs import relevance_inputs
 from seeding import snapshot
 from seeding.candidates import Candidates, used_enough
 from seeding.corpus import Corpus
+from seeding.gardening.changes import gardened_again
 from seeding.genome import Genome
 from seeding.progress import Progress, part_of, silent
 from seeding.protocol import Protocol
@@ -30,7 +31,7 @@ def open_candidates(corpus: Snapshot, genome: Snapshot, protocol: Protocol) -> C
 
 def genome_following(data: Corpus, genome: Snapshot) -> Genome:
     """An imported genome names tags as they were before any weeding and merging."""
-    followed = store.gardened_again(replace(data, genome=store.open_genome(genome))).genome
+    followed = gardened_again(replace(data, genome=store.open_genome(genome))).genome
     assert followed
     return followed
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
@@ -11,10 +11,8 @@ from experiment.catalogue.models import Dataset, Snapshot
 from experiment.catalogue.relevance_inputs import study_answers
 from seeding import snapshot
 from seeding.corpus import Corpus
+from seeding.gardening.changes import gardened_again
 from seeding.judgements import judgements_from_pages, judgements_of
-
-if TYPE_CHECKING:
-    pass
 
 
 def add_judgements(
@@ -51,6 +49,6 @@ def training_judgements(corpus: Snapshot, data: Corpus | None = None) -> pd.Data
 
 
 def judgements_following(data: Corpus, judgements: pd.DataFrame) -> pd.DataFrame:
-    followed = store.gardened_again(replace(data, judgements=judgements)).judgements
+    followed = gardened_again(replace(data, judgements=judgements)).judgements
     assert followed is not None
     return followed

@@ -1,10 +1,10 @@
-"""Between snapshot rows and the arrays that they name."""
+"""The arrays that snapshot rows name: storing, opening and removing them."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.db import transaction
 from django.db.models import ProtectedError, RestrictedError
@@ -19,14 +19,7 @@ from experiment.storage.files import storage
 from seeding import snapshot
 from seeding.corpus import Corpus
 from seeding.errors import InputError
-from seeding.gardening.changes import gardened
-from seeding.gardening.proposals import Action, Change
 from seeding.genome import Genome
-from seeding.structured.lexicon import Lexicon
-from seeding.structured.value import TagValues
-
-if TYPE_CHECKING:
-    from seeding.structured.wordnet import Compiled
 
 SETTLED_AFTER = timedelta(days=1)
 _LONGEST_SAVE = timedelta(hours=1)
@@ -67,37 +60,8 @@ def open_corpus(corpus: Snapshot) -> Corpus:
     return snapshot.read_corpus(folder_of(corpus.digest))
 
 
-def gardened_again(data: Corpus) -> Corpus:
-    return gardened(data, (Change(Action(action), *names) for action, *names in data.changes))
-
-
 def open_genome(genome: Snapshot) -> Genome:
     return snapshot.read_genome(folder_of(genome.digest))
-
-
-def open_lexicon(digest: str) -> Lexicon:
-    return snapshot.read_lexicon(folder_of(digest))
-
-
-def keep_wordnet(compiled: "Compiled") -> WordNet:
-    """An earlier one's arrays stay for a day, as running processes may be reading them."""
-    with stored(snapshot.write_lexicon, compiled.arrays, compiled.licence) as digest:
-        kept = {"digest": digest, "words": compiled.words, "installed_at": timezone.now()}
-        return WordNet.objects.update_or_create(pk=1, defaults=kept)[0]
-
-
-def open_values(digest: str) -> TagValues:
-    return snapshot.read_values(folder_of(digest))
-
-
-def keep_values(dataset: Dataset, values: TagValues, basis: str) -> None:
-    """The last ones stay too, as a request may just have read their name."""
-    with lock(dataset):
-        kept = dataset.snapshots.filter(kind=Snapshot.Kind.VALUES)
-        remove_unused(kept.order_by("-id")[1:])
-        with stored(snapshot.write_values, values) as digest:
-            kept.filter(basis=basis).delete()
-            dataset.snapshots.create(kind=Snapshot.Kind.VALUES, digest=digest, basis=basis)
 
 
 def delete_dataset(dataset: Dataset) -> None:

@@ -39,8 +39,21 @@ def values_of(corpus: Snapshot, progress: Progress = silent) -> "TagValues":
         return _open(kept.digest)
     values = value.tag_values(store.open_corpus(corpus).folksonomy, lexicon, progress)
     if corpus == corpus.dataset.latest_corpus():
-        store.keep_values(corpus.dataset, values, basis)
+        _keep(corpus.dataset, values, basis)
     return values
+
+
+def _keep(dataset: Dataset, values: "TagValues", basis: str) -> None:
+    """The last ones stay too, as a request may just have read their name."""
+    from experiment.catalogue import store
+    from seeding import snapshot
+
+    with store.lock(dataset):
+        kept = dataset.snapshots.filter(kind=Snapshot.Kind.VALUES)
+        store.remove_unused(kept.order_by("-id")[1:])
+        with store.stored(snapshot.write_values, values) as digest:
+            kept.filter(basis=basis).delete()
+            dataset.snapshots.create(kind=Snapshot.Kind.VALUES, digest=digest, basis=basis)
 
 
 def _basis(corpus: Snapshot, lexicon: str) -> str:
@@ -50,5 +63,6 @@ def _basis(corpus: Snapshot, lexicon: str) -> str:
 @lru_cache(maxsize=8)
 def _open(digest: str) -> "TagValues":
     from experiment.catalogue import store
+    from seeding import snapshot
 
-    return store.open_values(digest)
+    return snapshot.read_values(store.folder_of(digest))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from django.conf import settings
+from django.utils import timezone
 
 from experiment.catalogue.models import WordNet
 from seeding.progress import Progress, part_of, silent
@@ -27,8 +28,9 @@ def lexicon() -> "Lexicon | None":
 @lru_cache(maxsize=1)
 def _open(digest: str) -> "Lexicon":
     from experiment.catalogue import store
+    from seeding import snapshot
 
-    return store.open_lexicon(digest)
+    return snapshot.read_lexicon(store.folder_of(digest))
 
 
 def install_job(*, source: str, progress: Progress) -> None:
@@ -38,6 +40,7 @@ def install_job(*, source: str, progress: Progress) -> None:
 def install(source: str = "", progress: Progress = silent) -> WordNet:
     """From a folder or an archive or, without one, from Princeton's download."""
     from experiment.catalogue import store
+    from seeding import snapshot
     from seeding.readers.releases import download
     from seeding.structured.wordnet import ARCHIVE, PRINCETON, compile_wordnet, is_packed
 
@@ -47,4 +50,8 @@ def install(source: str = "", progress: Progress = silent) -> WordNet:
         else:
             server, fetching = settings.TAGSEED_DOWNLOAD_URL or PRINCETON, part_of(progress, 0, 0.5)
             path = download("WordNet", server, ARCHIVE, Path(scratch), fetching, is_packed)
-        return store.keep_wordnet(compile_wordnet(path, part_of(progress, 0.5, 1)))
+        compiled = compile_wordnet(path, part_of(progress, 0.5, 1))
+    # An earlier one's arrays stay for a day, as running processes may be reading them.
+    with store.stored(snapshot.write_lexicon, compiled.arrays, compiled.licence) as digest:
+        kept = {"digest": digest, "words": compiled.words, "installed_at": timezone.now()}
+        return WordNet.objects.update_or_create(pk=1, defaults=kept)[0]

@@ -11,7 +11,7 @@ from scipy import sparse
 from seeding.corpus import Corpus
 from seeding.folksonomy import NO_MEMBER, Folksonomy, positions, repeats, tag_key
 from seeding.gardening.fates import tag_fates, weeded_items
-from seeding.gardening.proposals import Change
+from seeding.gardening.proposals import Action, Change
 from seeding.genome import Genome
 from seeding.usage import COUNTS, ESTIMATED_USAGE, Usage, estimate_usage
 
@@ -107,3 +107,8 @@ def _genome(genome: Genome, kept_as: Mapping[str, str], weeded: set[str]) -> Gen
         items=[genome.items[column] for column in columns],
         scores=sparse.csr_array(scores[:, columns]),
     )
+
+
+def gardened_again(data: Corpus) -> Corpus:
+    """Apply its own past changes to a genome or judgements that were put into it since."""
+    return gardened(data, (Change(Action(action), *names) for action, *names in data.changes))

@@ -1,1 +1,1 @@
-"""One module for each way that a release lays out its files. `layout` says what one provides."""
+"""One module for each way that a release lays out its files. Start at `layout` and `known`."""

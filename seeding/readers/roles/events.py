@@ -1,6 +1,6 @@
 """An event log: a row for each view, click, search or thumb, or for a count of them.
 
-As with ratings, DuckDB streams a large file that is clean, and any other goes to `read_table`.
+A large, regular file is counted in DuckDB (see `tables.bulk`), and any other after `read_table`.
 """
 
 import hashlib

@@ -8,7 +8,6 @@ from seeding.errors import InputError
 from seeding.folksonomy import Folksonomy, tidy_tag
 from seeding.judgements import HIGHEST, LOWEST, NOT_SURE, judgements_of
 from seeding.phrases import counted
-from seeding.readers.files import readable
 from seeding.readers.roles.relevance import TAG_FILES
 from seeding.readers.roles.tag_ids import name_tags, read_tag_names
 from seeding.readers.source import Source, beside, open_source, table_names
@@ -27,8 +26,6 @@ JUDGEMENT_FILES = (*table_names("judgements", "judgments"), "survey_answers.json
 
 def read_judgements(path: Path, folksonomy: Folksonomy, intake: Intake) -> pd.DataFrame:
     """From a file, folder or archive."""
-    with readable(path):
-        path.stat()
     with open_source(path, intake.progress) as source:
         file = find_judgements(source)
         return read_answers(file, None if file == path else source, folksonomy, intake)

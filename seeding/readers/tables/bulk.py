@@ -4,7 +4,6 @@ DuckDB sums up a large file that is regular, and only its distinct texts are tid
 Any other file goes to `read_table`, which takes every spelling and names the line at fault.
 """
 
-import glob
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -58,18 +57,19 @@ def large_table(path: Path, schema: Schema, intake: Intake) -> Iterator[LargeTab
     import duckdb  # Slow to load, and most files are too small to need it.
 
     with tempfile.TemporaryDirectory() as scratch, database() as db:
+        # DuckDB reads UTF-8, and would take the file's own name for a pattern.
+        plain = Path(scratch, "table")
         with readable(path), open_text(path) as file:
             header, _ = header_of_text(file, schema, path.name, intake)
             accept_header(header, schema, path.name, intake)
-            in_utf8 = path
-            if file.encoding != "utf_8":
+            if file.encoding == "utf_8":
+                plain.symlink_to(path.resolve())
+            else:
                 file.seek(0)
-                with (in_utf8 := Path(scratch, "utf8")).open(
-                    "w", encoding="utf-8", newline=""
-                ) as copy:
+                with plain.open("w", encoding="utf-8", newline="") as copy:
                     shutil.copyfileobj(file, copy)
         try:
-            yield LargeTable(path.name, header, db, _scan(in_utf8, header))
+            yield LargeTable(path.name, header, db, _scan(plain, header))
         except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
             raise InputError(
                 f"There is no room to count {path.name}. Free some space in "
@@ -100,7 +100,7 @@ def literal(text: str) -> str:
 def _scan(path: Path, header: Header) -> str:
     names = [f"c{place}" for place in range(len(header.cells))]
     roles = ", ".join(f"{names[place]} AS {role}" for role, place in header.positions.items())
-    file = literal(glob.escape(str(path.resolve())))
+    file = literal(str(path))
     if header.separator == JSON_LINES:
         types = ", ".join(f"{literal(key)}: 'VARCHAR'" for key in header.cells)
         records = f"read_json({file}, format='newline_delimited', columns={{{types}}})"

@@ -11,8 +11,10 @@ OWN_IDS = ("item", "member", "follows")
 LENGTHS = {"tag": limits.TAG_LENGTH, "title": limits.TITLE_LENGTH}
 LENGTHS |= dict.fromkeys(OWN_IDS, limits.ID_LENGTH)
 
-# Control characters and lone surrogates: databases refuse some, and pages can show none.
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ufeff\ud800-\udfff]")
+# Terminal colours, control characters and lone surrogates, none of which a page can show.
+_UNPRINTABLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff\ud800-\udfff]")
+# What a spreadsheet leaves where looking up an id failed.
+_FAILED_LOOKUPS = ("#N/A", "#REF!", "#VALUE!", "#NAME?")
 _FORMULA_GUARD = re.compile(r"'+[=+\-@\t\r]")
 # Ids as spreadsheets and table libraries dress them: 1200.0, 1,200, 1.200 and 1.200E+03.
 _FORMATTED_ID = re.compile(
@@ -60,6 +62,8 @@ def tidy_cell(text: str, role: str, *, guarded: bool = False) -> str:
 
 
 def _plain_id(text: str) -> str:
+    if text in _FAILED_LOOKUPS:
+        return ""
     if formatted := _FORMATTED_ID.fullmatch(text):
         return re.sub(r"\D", "", formatted[1] or formatted[2])
     if exponent := _EXPONENT_ID.fullmatch(text):

@@ -35,6 +35,7 @@ def test_nor_do_those_in_another_encoding(write, monkeypatch):
     [
         ("genome-scores.csv", "movieId,tagId,relevance\n1,1,0.5\n"),
         ("it's [a]*/tag_relevance.dat", "1\t0\t0.5\n"),
+        ("back\\slash [1]\udce9.csv", "item,tag,relevance\n1,a,0.5\n"),
         ("glmer.csv", 'tag,item_id,score\n"wet, cold",1,0.5\n'),
     ],
 )

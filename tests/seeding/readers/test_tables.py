@@ -33,6 +33,7 @@ rewrites_its_file = settings(suppress_health_check=[HealthCheck.function_scoped_
         CLEAN.replace("member,item,tag,time", "User ID,MOVIE_ID,Tag ,Timestamp"),
         CLEAN.replace("\n2,", "\nmember,item,tag,time\n2,"),
         CLEAN.replace("ñ", "n\u0303").replace("NA", "NA\0"),
+        CLEAN.replace("año", "\x1b[32maño\x1b[0m"),
         *(CLEAN.replace("1200", spelt) for spelt in ("1200.0", '"1,200"', "1.200E+03")),
     ],
 )
@@ -121,6 +122,13 @@ def test_an_import_counts_and_names_what_it_leaves_out(write):
     reasons = ["repeated application", "blank tag", "blank item", "more cells than the header"]
     assert reading.skipped == dict.fromkeys(reasons, 1)
     assert "log.csv, line 6: left out (more cells than the header)." in reading.notes
+
+
+def test_a_failed_lookup_is_no_member_and_no_item(write):
+    reading = read_dataset(write("log.csv", "member,item,tag\n#N/A,1,a\n#N/A,1,a\n7,#REF!,b\n"))
+    folksonomy = reading.corpus.folksonomy
+    assert (len(folksonomy), folksonomy.members, folksonomy.items) == (2, [], ["1"])
+    assert reading.skipped == {"blank item": 1}
 
 
 def saved_tags(write, tags, encoding, separator=","):
