@@ -72,7 +72,7 @@ def store_tiles(rows: Iterable[Row], dataset: Dataset) -> None:
         cursor.executemany(
             f"INSERT INTO catalogue_item ({', '.join(map(connection.ops.quote_name, columns))}) "
             f"VALUES ({', '.join(['%s'] * len(columns))}) ON CONFLICT DO NOTHING",
-            (row + rest for row in rows),
+            [row + rest for row in rows],
         )
 
 
