@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from functools import cache
+from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import QuerySet
@@ -56,7 +57,7 @@ def apply_tags(
 
     applied_by, now = import_of(dataset_id).applied_by, timezone.now()
     as_stored = cache(connection.ops.adapt_datetimefield_value)
-    new: dict[Triple, tuple[object, ...]] = {}
+    new: dict[Triple, tuple[str, Any]] = {}
     for member, item, tag, time in rows:
         key = tag_key(tag)
         if key and (member, item, key) not in new and key not in applied_by(member, item):
@@ -250,7 +251,8 @@ def _drop_stranded_thumbs(dataset_id: int, pairs: set[tuple[str, str]], rulings:
 
 def vote(member: Member, item: str, key: str, value: int) -> None:
     """A thumb up is 1 and down is -1; 0 takes it back."""
-    which = {"dataset_id": member.site_id, "item": item, "member": member.external_id}
+    which: dict[str, Any] = {"dataset_id": member.site_id, "member": member.external_id}
+    which["item"] = item
     if value:
         Vote.objects.update_or_create({"value": value, "time": timezone.now()}, key=key, **which)
     else:

@@ -23,7 +23,7 @@ from experiment.community.suggestions import fitting, open_fits
 logger = logging.getLogger(__name__)
 
 CHECK_SECONDS = 5
-_PATIENCE_SECONDS = 8  # at start-up; whatever takes longer loads beside the first requests
+_PATIENCE_SECONDS = 20  # at start-up; whatever takes longer loads beside the first requests
 
 
 def start() -> None:
