@@ -1,13 +1,13 @@
 """Whether one group's use of tags changed more than another's (Kumar et al., section 7).
 
-The groups are sets of tags or of members. `events_of` joins the logs, `count_in` totals them for
-each tag or member in two windows, and `contrast` compares two groups; `compare` does the last two.
+The groups are sets of tags. `events_of` joins the logs, `count_in` totals them for
+each tag in two windows, and `contrast` compares two groups.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,7 +22,7 @@ LEAST_UNITS, LEAST_EVENTS = 5, 20  # in each group, for a test
 MATCHES = 3  # for each seeded tag
 DRAWS = 1000
 _COLUMNS = ["day", "key", "kind", "member", "prompted", "count"]
-# A row for each tag or member: its count in the earlier window, and in the later.
+# A row for each tag: its count in the earlier window, and in the later.
 Counts = NDArray[np.float64]
 
 
@@ -97,38 +97,19 @@ def _categories(texts: pd.Series) -> pd.Categorical:
 
 
 def totals(
-    events: pd.DataFrame, units: Sequence[str], start: date | None, end: date, by: str = "key"
+    events: pd.DataFrame, units: Sequence[str], start: date | None, end: date
 ) -> NDArray[np.float64]:
-    """Each tag's or member's count from `start` to the day before `end`."""
+    """Each tag's count from `start` to the day before `end`."""
     within = events["day"] < pd.Timestamp(end)
     if start:
         within &= events["day"] >= pd.Timestamp(start)
-    sums = events["count"][within].groupby(events[by][within], observed=True).sum()
+    sums = events["count"][within].groupby(events["key"][within], observed=True).sum()
     return sums.set_axis(sums.index.astype(str)).reindex(list(units), fill_value=0).to_numpy(float)
 
 
-def count_in(
-    events: pd.DataFrame, units: Sequence[str], windows: Windows, by: str = "key"
-) -> Counts:
+def count_in(events: pd.DataFrame, units: Sequence[str], windows: Windows) -> Counts:
     length = timedelta(windows.days)
-    return np.column_stack([totals(events, units, day, day + length, by) for day in windows[:2]])
-
-
-def compare(
-    events: pd.DataFrame,
-    treated: Collection[str],
-    control: Collection[str],
-    windows: Windows,
-    rng: np.random.Generator,
-    by: Literal["key", "member"] = "key",
-) -> dict[str, Contrast]:
-    """Two sets of tag keys or of members, in each of `MEASURES`. Prompted events do not count."""
-    found = {}
-    for kind in MEASURES:
-        own = events[(events["kind"] == kind) & ~events["prompted"]]
-        first, second = (count_in(own, sorted(group), windows, by) for group in (treated, control))
-        found[kind] = contrast(first, second, rng)
-    return found
+    return np.column_stack([totals(events, units, day, day + length) for day in windows[:2]])
 
 
 def match(seeded: Counts, others: Counts, rng: np.random.Generator) -> NDArray[np.intp]:

@@ -40,7 +40,7 @@ def estimate_genome(
     """Scores from FLOOR up, for these tag positions and every item that there is evidence on."""
     model = fit_relevance(corpus, tags, encoder, part_of(progress, 0, 0.5))
     items = np.flatnonzero(model.evidence.known_items)
-    blocks = [sparse.csr_array((0, len(corpus.items)), dtype=np.float32)]
+    blocks = [sparse.csr_array(np.empty((0, len(corpus.items)), np.float32))]
     score = partial(model.scores_from, FLOOR)
     # Most of the work is outside BLAS, whose own threads would only spin beside these.
     with threadpool_limits(1), ThreadPool(min(os.cpu_count() or 1, _THREADS)) as pool:

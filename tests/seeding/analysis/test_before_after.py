@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy.stats import chi2_contingency
 
-from seeding.analysis.before_after import Windows, compare, contrast, count_in, events_of, match
+from seeding.analysis.before_after import Windows, contrast, count_in, events_of, match
 from seeding.analysis.lasting import days_missing, lasting_effect, logged_days
 from seeding.sample.traffic import LAST, OPENED, PUBLISHED, simulate_traffic
 
@@ -36,16 +36,20 @@ def test_published_and_undated_applications_are_no_activity():
     assert events[["key", "prompted"]].to_numpy().tolist() == [["noir", False], ["noir", True]]
 
 
-def test_members_can_be_compared_as_tags_are():
+def test_two_groups_of_tags_go_from_events_to_a_contrast():
     first, second = list("abcdef"), list("uvwxyz")
-    before = [(WEEK.before, "noir", member, 50) for member in first + second]
-    after = [
-        (WEEK.after, "noir", member, 150 if member in first else 75) for member in first + second
-    ]
+    before = [(WEEK.before, tag, "ann", 50) for tag in first + second]
+    after = [(WEEK.after, tag, "ann", 150 if tag in first else 75) for tag in first + second]
 
-    found = compare(
-        clicks(*before, *after), first, second, WEEK, np.random.default_rng(0), "member"
-    )
+    events, rng = clicks(*before, *after), np.random.default_rng(0)
+
+    found = {
+        kind: contrast(
+            *(count_in(events[events["kind"] == kind], group, WEEK) for group in (first, second)),
+            rng,
+        )
+        for kind in ("click", "view")
+    }
 
     assert found["click"].change == (2, 0.5)
     assert found["click"].effect == pytest.approx(1, abs=0.01)
