@@ -43,7 +43,7 @@ class Shape:
 ML_25M = Shape(1_093_360, 14_592, 62_423, 73_000, ratings=25_000_095, genome=(13_816, 1_128))
 ML_32M = Shape(2_000_072, 15_848, 87_585, 160_000, ratings=32_000_204)
 LASTFM = Shape(186_479, 1_892, 17_632, 11_946, tags_a_post=2.6, follows=25_434, words_an_item=30)
-CITEULIKE = Shape(239_253, 5_551, 16_980, 80_000, item_slope=0.45)
+CITEULIKE = Shape(239_253, 5_551, 16_980, 80_000, item_slope=0.59)  # about 2.3 million edges
 PHOTOS = Shape(1_200_000, 14_592, 100_000, 73_000, item_slope=0.6)
 
 
