@@ -1,4 +1,4 @@
-"""The tables of docs/evaluation.md: `python -m benchmarks.accuracy.recommenders DATA`.
+"""The tables of docs/method/evaluation.md: `python -m benchmarks.accuracy.recommenders DATA`.
 
 DATA is a folder that holds `hetrec-lastfm` and any of the other data sets named below.
 """

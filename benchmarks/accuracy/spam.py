@@ -1,4 +1,4 @@
-"""The figures of docs/spam.md: `python -m benchmarks.accuracy.spam DATA_FOLDER`."""
+"""The figures of docs/method/network.md: `python -m benchmarks.accuracy.spam DATA_FOLDER`."""
 
 import sys
 from pathlib import Path

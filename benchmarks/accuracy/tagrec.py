@@ -1,4 +1,4 @@
-"""Figures on HetRec's Last.fm to compare with. docs/evaluation.md says where they come from."""
+"""Figures on HetRec's Last.fm to compare with. docs/method/evaluation.md gives their source."""
 
 from typing import NamedTuple
 

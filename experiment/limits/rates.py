@@ -1,4 +1,4 @@
-"""Every rate limit. docs/security.md lists them; a client may be a whole class on one network."""
+"""Every rate limit, as in docs/operations/security.md. A client may be a class on one network."""
 
 from datetime import timedelta
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from seeding.analysis.monthly import TOLERANCE, monthly_series
 from seeding.folksonomy import NO_MEMBER, Folksonomy
 
-# The paper watched 24 months. The rest are our conventions, and docs/health.md states them.
+# The paper watched 24 months. The rest are our conventions, and docs/method.md states them.
 WINDOW = 24
 MIN_MONTHS, MIN_RECENT_MONTHS, MIN_RECENT_APPLICATIONS = 6, 3, 100
 FLAT_BITS = 0.02

@@ -1,4 +1,4 @@
-"""How sure a study's gains are. docs/statistics.md checks each method against simulation.
+"""How sure a study's gains are. docs/method/statistics.md checks each method against simulation.
 
 Recycling ties the people of an arm together: what one retires, the next is not shown. So every
 function here takes people in order of arrival.

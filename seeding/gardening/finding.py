@@ -1,4 +1,4 @@
-"""Proposals to weed and merge. docs/proposals.md has the method and its precision."""
+"""Proposals to weed and merge. docs/method/vocabulary.md has the method and its precision."""
 
 import numpy as np
 

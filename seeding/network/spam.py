@@ -1,4 +1,4 @@
-"""Items whose tags look invented or drawn at random. docs/spam.md has the method and figures."""
+"""Items whose tags look invented or drawn at random. See docs/method/network.md."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Tag relevance for data sets that have no Tag Genome. The method is in docs/relevance.md.
+"""Tag relevance for data sets that have no Tag Genome. The method is in docs/method/relevance.md.
 
 Start at `estimate`. `signals` gathers the evidence for each pair of tag and item, `model` weighs
 it, `trust` cuts back doubtful claims, and `correction` learns from people's judgements.

@@ -1,4 +1,4 @@
-"""Simulated participants, who meet the real recycling rules. The model is in docs/simulation.md."""
+"""Simulated participants, who meet the real recycling rules. See docs/method/simulation.md."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence

@@ -25,7 +25,7 @@ from seeding.recommend.queries import UNKNOWN, Queries
 
 DAMPING = 0.7
 STEPS = 10
-NEGLIGIBLE = 3e-4  # of a node's weight; docs/recommenders.md says what leaving it out changes
+NEGLIGIBLE = 3e-4  # of a node's weight; docs/method/recommenders.md says what dropping it changes
 _NODES_AT_ONCE = 4096
 
 
