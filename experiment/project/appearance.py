@@ -25,7 +25,7 @@ UNFOLD = {
     "SITE_ICON": "/static/icon.svg",
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": "/static/icon.svg"}],
     "SHOW_HISTORY": False,
-    "STYLES": ["/static/workbench.css"],
+    "STYLES": [f"/static/{name}.css" for name in ("workbench", "study", "dataset", "report")],
     "SCRIPTS": ["/static/workbench.js"],
     "COLORS": {"primary": dict(zip(_WEIGHTS.split(), _GREENS.split(), strict=True))},
     "DASHBOARD_CALLBACK": "experiment.project.dashboard.add_overview",
