@@ -3,7 +3,7 @@
 from typing import Any
 
 from seeding.candidates import Candidates
-from seeding.dealing.adaptive import outlook
+from seeding.dealing.adaptive import SHORTLIST, outlook
 from seeding.errors import InputError
 from seeding.shortfalls import shortfalls
 from seeding.strategies import (
@@ -30,7 +30,7 @@ def describe_seed_set(
             raise InputError(f"Member {member!r} has no tagging history in this data set.")
         (picks,) = personalized.rank_for_each(candidates, histories, top)
 
-    starts = prospects(candidates, strategy)
+    starts = prospects(candidates, strategy, SHORTLIST)
 
     def describe(pick: Pick) -> dict[str, Any]:
         items = list(candidates.offers(pick.tag))

@@ -31,7 +31,8 @@ def similarity(own: Counts, candidate: Counts, both: Counts, items: int) -> NDAr
 
     Mutual information is as high for tags that avoid each other; those count as 0.
     """
-    entropy = (xlogx(items) - xlogx(candidate) - xlogx(items - candidate)) / items
+    f = xlogx(np.arange(items + 1))
+    entropy = ((f[items] - f - f[::-1]) / items)[candidate]
     attracted = both.astype(np.int64) * items > own.astype(np.int64) * candidate
     with np.errstate(divide="ignore", invalid="ignore"):
         share = 1 - _binary_entropy_given(candidate, own, both, items) / entropy

@@ -89,9 +89,14 @@ def rank_for_all(candidates: "Candidates", strategy: str, seed: int) -> list[Pic
     return _module(strategy).rank(candidates, seed)
 
 
-def prospects(candidates: "Candidates", strategy: str) -> "dict[int, Prospect]":
-    """What an adaptive strategy starts from, by tag position. Other strategies have none."""
-    return _module(strategy).prospects(candidates) if strategy in ADAPTIVE else {}
+def prospects(
+    candidates: "Candidates", strategy: str, length: int | None = None
+) -> "dict[int, Prospect]":
+    """What an adaptive strategy starts from, by tag position. Other strategies have none.
+
+    `length` limits each tag's items. A first page needs only the shortlist.
+    """
+    return _module(strategy).prospects(candidates, length) if strategy in ADAPTIVE else {}
 
 
 def _module(strategy: str) -> ModuleType:

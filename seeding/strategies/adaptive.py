@@ -5,17 +5,19 @@ from math import log, log2
 import numpy as np
 
 from seeding.candidates import Candidates
-from seeding.dealing.adaptive import Prospect, outlook
+from seeding.dealing.adaptive import SHORTLIST, Prospect, outlook
 from seeding.information import entropies
 from seeding.strategies import Pick
 from seeding.strategies.ordering import best_first
 
 
 def rank(candidates: Candidates, seed: int) -> list[Pick]:
-    return by_promise(candidates, prospects(candidates))
+    return by_promise(candidates, prospects(candidates, SHORTLIST))
 
 
-def prospects(candidates: Candidates, keeps_order: bool = False) -> dict[int, Prospect]:
+def prospects(
+    candidates: Candidates, length: int | None, keeps_order: bool = False
+) -> dict[int, Prospect]:
     """For each tag that has items to offer: the least tagged first, unless it `keeps_order`."""
     folksonomy, protocol = candidates.folksonomy, candidates.protocol
     rate = log2(len(folksonomy)) + 1 / log(2) - entropies(folksonomy).efficiency
@@ -30,6 +32,7 @@ def prospects(candidates: Candidates, keeps_order: bool = False) -> dict[int, Pr
         kept = np.flatnonzero(usable[items])
         if not keeps_order:
             kept = kept[np.argsort(counts[items[kept]], kind="stable")]
+        kept = kept[:length]
         columns = ids[items[kept]], counts[items[kept]], relevance[kept].astype(float).round(3)
         if offers := list(zip(*(column.tolist() for column in columns), strict=True)):
             found[tag] = Prospect(int(folksonomy.tag_applications[tag]), offers, keeps_order, rate)

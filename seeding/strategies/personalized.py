@@ -72,13 +72,17 @@ def _best_similarities(
     own_tags = np.unique(np.concatenate([np.arange(0), *histories]))
     rows_of = [np.searchsorted(own_tags, own) for own in histories]
 
+    # Nobody is offered a tag of their own, and someone who tags a great deal has most of them.
+    asked = np.flatnonzero(~np.all([np.isin(candidates.tags, own) for own in histories], axis=0))
+    on_items, theirs = on_items[:, asked], spread[candidates.tags[asked]]
+
     best = np.zeros((len(histories), len(candidates.tags)))
     for start in range(0, len(own_tags), _OWN_TAGS_AT_ONCE):
         block = own_tags[start : start + _OWN_TAGS_AT_ONCE]
         both = (present[block] @ on_items).tocoo()
-        similarity = np.zeros(both.shape)
-        similarity[both.row, both.col] = tag_scores.similarity(
-            spread[block][both.row], spread[candidates.tags][both.col], both.data, known_items
+        similarity = np.zeros((len(block), len(candidates.tags)))
+        similarity[both.row, asked[both.col]] = tag_scores.similarity(
+            spread[block][both.row], theirs[both.col], both.data, known_items
         )
         for person, rows in zip(best, rows_of, strict=True):
             inside = rows[(rows >= start) & (rows < start + len(block))] - start
