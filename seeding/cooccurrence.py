@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from seeding.matrices import blocks, row_of_each, strongest, with_values
+from seeding.matrices import Row, blocks, from_rows, row_of, row_of_each, strongest, with_values
 
 _SPARE = 100  # neighbours fetched, at most, to replace those that were given already
+_KEPT = 25 + _SPARE  # of each tag's neighbours, which serves all the paper's mergings
 PAPERS_ITEMS = 52_000_000
 
 # Of the items that two tags share, the items with the given tag, and those with the candidate.
@@ -98,6 +99,7 @@ class Cooccurrence:
         self._by_tag = self._by_item.T.tocsr()
         self.tag_items = np.diff(self._by_tag.indptr).astype(np.intp)
         self.tagged_items = int(np.count_nonzero(np.diff(self._by_item.indptr)))
+        self._nearest: dict[tuple[Measure, int], dict[int, Row]] = {}
 
     def shared(self, tags: NDArray[np.integer]) -> sparse.csr_array:
         """A row for each of `tags`, with the number of items that it shares with each tag, itself
@@ -115,14 +117,20 @@ class Cooccurrence:
         return self.measured(tags, self.shared(tags), measure)
 
     def nearest(self, tags: NDArray[np.integer], measure: Measure, length: int) -> sparse.csr_array:
-        """A row for each of `tags` with its strongest neighbours, stored strongest first."""
-        width = len(self.tag_items)
-        parts = [sparse.csr_array((0, width))]
-        for block in blocks(len(tags), width):
-            rows = self.strengths(tags[block], measure)
-            rows.data[rows.indices == np.repeat(tags[block], np.diff(rows.indptr))] = 0
-            parts.append(strongest(rows, length))
-        return sparse.vstack(parts, format="csr")
+        """A row for each of `tags` with its strongest neighbours, stored strongest first.
+
+        Rows are kept, since the tags that are asked about most also take longest.
+        """
+        width, depth = len(self.tag_items), max(length, _KEPT)
+        known = self._nearest.setdefault((measure, depth), {})
+        new = np.array([tag for tag in tags.tolist() if tag not in known], np.intp)
+        for block in blocks(len(new), width):
+            rows = self.strengths(new[block], measure)
+            rows.data[rows.indices == np.repeat(new[block], np.diff(rows.indptr))] = 0
+            best = strongest(rows, depth)
+            known |= {tag: row_of(best, row) for row, tag in enumerate(new[block].tolist())}
+        lists = (known[tag] for tag in tags.tolist())
+        return from_rows(((near[:length], values[:length]) for near, values in lists), width)
 
     def neighbours(self, given: sparse.csr_array, measure: Measure, length: int) -> Neighbours:
         """For each tag in each row of `given`, its strongest neighbours outside that row."""

@@ -23,7 +23,6 @@ from seeding.recommend.splits import Split, half_typed, hold_out, tied_posts
 Method = type[Recommender]
 
 WHOLE, ORIGINALS, COMPLETION = "whole", "originals", "completion"
-_AT_ONCE = 4096  # test posts, which bounds the memory that their scores take
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,13 +80,12 @@ class Evaluation:
     def run(self, method: Method, progress: Progress = silent) -> Run:
         split = self.split_for(method)
         # A copy has none of the counts that earlier methods cached, so each pays for its own.
-        split, count = replace(split, training=replace(split.training)), len(split.test)
+        split = replace(split, training=replace(split.training))
         start, lists = time.process_time(), []
         progress(0, f"Fitting {method.title}")
         fitted = method.fit(split.training, self.seed, part_of(progress, 0, 0.8))
-        for first in range(0, count, _AT_ONCE):
-            progress(0.8 + 0.2 * first / count, f"Testing {method.title}")
-            batch = split.select(np.arange(first, min(first + _AT_ONCE, count)))
+        for share, batch in split.batches():
+            progress(0.8 + 0.2 * share, f"Testing {method.title}")
             lists.append(fitted.suggest(batch.queries))
         return Run(np.concatenate(lists), time.process_time() - start)
 

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from seeding.cooccurrence import Cooccurrence
 from seeding.corpus import Corpus
 from seeding.folksonomy import NO_MEMBER, positions
 from seeding.matrices import count_pairs, spans, starts_of
@@ -58,6 +59,10 @@ class Posts:
     def item_tags(self) -> sparse.csr_array:
         """n_r(t): posts by item (rows) and tag."""
         return count_pairs(self.item[self.post], self.tag, (len(self.items), len(self.tags)))
+
+    @cached_property
+    def together(self) -> Cooccurrence:
+        return Cooccurrence(self.item_tags)
 
     @cached_property
     def tag_posts(self) -> NDArray[np.intp]:

@@ -1,5 +1,6 @@
 """Holding posts back to test on."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,6 +14,7 @@ from seeding.recommend.posts import Posts
 from seeding.recommend.queries import Queries, queries_for
 
 HELD_SHARE = 0.2  # of the items, where there are no members
+_AT_ONCE = 4096  # test posts, which bounds the memory that their scores take
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,12 @@ class Split:
         """With only these test posts."""
         typed = None if self.typed is None else self.typed[which]
         return Split(self.training, self.test.select(which), typed)
+
+    def batches(self) -> Iterator[tuple[float, "Split"]]:
+        """Each with the share of the test posts that came before it."""
+        count = len(self.test)
+        for first in range(0, count, _AT_ONCE):
+            yield first / count, self.select(np.arange(first, min(first + _AT_ONCE, count)))
 
 
 def hold_out(posts: Posts, seed: int = 0) -> tuple[Posts, Posts]:

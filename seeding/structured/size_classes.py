@@ -5,13 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from seeding.progress import Progress, part_of, silent
+from seeding.progress import Progress, silent
 from seeding.recommend.bootstrap import ndcg_lead
-from seeding.recommend.evaluation import Evaluation
 from seeding.recommend.measures import Hits, hits_of
 from seeding.recommend.methods.vote_and_sum import Sum, SumPlus, Vote, VotePlus
 from seeding.recommend.posts import Posts
-from seeding.recommend.splits import hold_out
+from seeding.recommend.splits import half_typed, hold_out
 
 FEWEST_TAGS = (1, 2, 4, 7)  # in each class
 METHODS = (Vote, Sum, VotePlus, SumPlus)
@@ -30,15 +29,20 @@ def compare_in_classes(
 
     A post of one tag cannot be split into a typed and a hidden part, so class 1 is not scored.
     """
-    sizes = hold_out(posts, seed)[1].sizes
+    training, test = hold_out(posts, seed)
+    sizes = test.sizes
     rows = [{"held_out": n, "ndcg": {}, "differences": []} for n in class_counts(sizes)]
     classes = np.digitize(sizes[sizes >= 2], FEWEST_TAGS) - 1
     if not len(classes):
         return rows
-    evaluation, hits = Evaluation(posts, seed=seed), {}
+    split, hits = half_typed(training, test), {}
     for done, method in enumerate(METHODS):
-        run = evaluation.run(method, part_of(progress, done / 5, (done + 1) / 5))
-        hits[method.title] = hits_of(run.lists, evaluation.completion.test)
+        # On the same posts, unlike in an evaluation, so that each tag's neighbours are found once.
+        fitted, lists = method.fit(training, seed), []
+        for share, batch in split.batches():
+            progress((done + share) / 5, f"Testing {method.title}")
+            lists.append(fitted.suggest(batch.queries))
+        hits[method.title] = hits_of(np.concatenate(lists), split.test)
     for number in np.unique(classes).tolist():
         progress(0.8 + number / 20, "Comparing vote with sum")
         chosen = classes == number

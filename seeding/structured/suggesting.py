@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from seeding import cooccurrence
-from seeding.cooccurrence import Cooccurrence, Merging, Neighbours
+from seeding.cooccurrence import Merging, Neighbours
 from seeding.matrices import row_of_each, strongest
 from seeding.recommend.base import Fitted
 from seeding.recommend.live import LAST_TYPED, Moment, Suggester, Suggestion
@@ -41,7 +41,7 @@ class FieldSuggester:
     def __init__(self, suggester: Suggester, guide: Fitted) -> None:
         """`guide` has, by tag, its `meaning`, whether it is `worthy`, and where it was `placed`."""
         self.suggester, self.guide = suggester, guide
-        self._together = Cooccurrence(suggester.posts.item_tags)
+        self._together = suggester.posts.together
         self._tables: dict[tuple[str, ...], tuple[NDArray[np.float64], NDArray[np.intp]]] = {}
 
     def suits(self, keys: Sequence[str], form: Form) -> NDArray[np.float64]:

@@ -1,11 +1,10 @@
 """Completing a post from the tags that share items with those typed so far."""
 
-from functools import cached_property
 from typing import ClassVar
 
 from scipy import sparse
 
-from seeding.cooccurrence import SUM, SUM_PLUS, VOTE, VOTE_PLUS, Cooccurrence, Merging, conditional
+from seeding.cooccurrence import SUM, SUM_PLUS, VOTE, VOTE_PLUS, Merging, conditional
 from seeding.recommend.base import Recommender
 from seeding.recommend.queries import Queries
 
@@ -14,13 +13,9 @@ class Collective(Recommender):
     completes = True
     merging: ClassVar[Merging]
 
-    @cached_property
-    def _together(self) -> Cooccurrence:
-        return Cooccurrence(self.posts.item_tags)
-
     def scores(self, queries: Queries) -> sparse.csr_array:
-        merging = self.merging.scaled_to(self._together.tagged_items)
-        return self._together.merged(queries.typed, conditional, merging)
+        merging = self.merging.scaled_to(self.posts.together.tagged_items)
+        return self.posts.together.merged(queries.typed, conditional, merging)
 
 
 class Vote(Collective):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from seeding.cooccurrence import SUM, Cooccurrence, Promotion, jaccard
+from seeding.cooccurrence import SUM, Cooccurrence, Promotion, conditional, jaccard
 from seeding.errors import InputError
 from seeding.recommend.methods import method_named
 from seeding.recommend.queries import queries_for
@@ -50,6 +50,16 @@ def test_vote_and_sum_count_items_whoever_tagged_them():
     assert scored("sum", posts, "a") == [{"b": 0.5, "c": 0.5}]
     merged = Cooccurrence(posts.item_tags).merged(typing(posts, "a").typed, jaccard, SUM)
     assert merged.toarray()[0] == pytest.approx([0, 1 / 3, 1 / 3])
+
+
+def test_neighbours_do_not_depend_on_what_was_asked_before():
+    item_tags = sparse.csr_array(np.random.default_rng(0).random((60, 200)) < 0.2)
+    used, tags = Cooccurrence(item_tags), np.array([7, 3, 5])
+    used.nearest(tags[:2], conditional, 2)
+    for measure, length in [(conditional, 30), (jaccard, 30), (jaccard, 150)]:
+        again = used.nearest(tags, measure, length)
+        assert again.nnz == len(tags) * length
+        assert (again != Cooccurrence(item_tags).nearest(tags, measure, length)).nnz == 0
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from seeding.errors import InputError
 from seeding.folksonomy import NO_MEMBER, Folksonomy
 from seeding.information import entropies
 from seeding.matrices import starts_of
-from seeding.recommend import evaluation
+from seeding.recommend import splits
 from seeding.recommend.base import NO_TAG, Need
 from seeding.recommend.bootstrap import ranked
 from seeding.recommend.evaluation import Evaluation
@@ -121,7 +121,7 @@ def test_members_own_gain_is_the_change_in_efficiency(protocol):
 def test_a_test_posts_tags_do_not_reach_the_suggestions(monkeypatch):
     other = [(*row[:3], "h") if n in (2, 4, 6) else row for n, row in enumerate(ROWS)]
     first = Evaluation(posts(*ROWS)).run(METHODS["mp-ur"]).lists
-    monkeypatch.setattr(evaluation, "_AT_ONCE", 2)
+    monkeypatch.setattr(splits, "_AT_ONCE", 2)
     assert (Evaluation(posts(*other)).run(METHODS["mp-ur"]).lists == first).all()
 
 
