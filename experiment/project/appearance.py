@@ -1,7 +1,9 @@
 """The admin's theme and navigation."""
 
+from collections.abc import Callable
 from typing import Any
 
+from django.templatetags.static import static
 from django.urls import reverse_lazy
 
 
@@ -15,6 +17,11 @@ def _link(title: str, icon: str, model: str) -> dict[str, Any]:
     }
 
 
+def _static(name: str) -> Callable[[Any], str]:
+    """The settings are still being read, so the address must wait for a request."""
+    return lambda request: static(name)
+
+
 _GREENS = "#eef9f2 #d5f1df #aee2c3 #79cc9f #45b07a #23935e #15764a #115e3d #104b32 #0e3e2b #062318"
 _WEIGHTS = "50 100 200 300 400 500 600 700 800 900 950"
 
@@ -25,8 +32,8 @@ UNFOLD = {
     "SITE_ICON": "/static/icon.svg",
     "SITE_FAVICONS": [{"rel": "icon", "type": "image/svg+xml", "href": "/static/icon.svg"}],
     "SHOW_HISTORY": False,
-    "STYLES": [f"/static/{name}.css" for name in ("workbench", "study", "dataset", "report")],
-    "SCRIPTS": ["/static/workbench.js"],
+    "STYLES": [_static(f"{name}.css") for name in ("workbench", "study", "dataset", "report")],
+    "SCRIPTS": [_static("workbench.js")],
     "COLORS": {"primary": dict(zip(_WEIGHTS.split(), _GREENS.split(), strict=True))},
     "DASHBOARD_CALLBACK": "experiment.project.dashboard.add_overview",
     "SIDEBAR": {

@@ -119,7 +119,7 @@ TEMPLATES = [
 _storage = "bucket.BucketStorage" if TAGSEED_BUCKET else "home.HomeStorage"
 STORAGES = {
     "default": {"BACKEND": f"experiment.storage.{_storage}", "OPTIONS": TAGSEED_BUCKET},
-    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+    "staticfiles": {"BACKEND": "experiment.project.static_addresses.VersionedStorage"},
 }
 # Each is an open file until the request ends, and macOS allows a process 256.
 DATA_UPLOAD_MAX_NUMBER_FILES = 200

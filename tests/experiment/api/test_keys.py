@@ -66,7 +66,7 @@ def test_the_reference_needs_no_other_host(client):
     page = BeautifulSoup(client.get("/api/").text, "html.parser")
     files = [tag.get("src") or tag["href"] for tag in page.select("script[src], link")]
     assert len(files) == 4
-    assert all(finders.find(file.removeprefix("/static/")) for file in files)
+    assert all(finders.find(file.removeprefix("/static/").partition("?")[0]) for file in files)
     paths = client.get("/api/v1/openapi.json").json()["paths"]
     assert paths["/api/v1/events"]["post"]["security"] == [{"ApiKey": []}]
 

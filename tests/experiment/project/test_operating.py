@@ -6,12 +6,14 @@ import sys
 from smtplib import SMTPRecipientsRefused
 
 import pytest
+from bs4 import BeautifulSoup
 from django.contrib.auth.models import User
 from django.db import IntegrityError, connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
+from django.templatetags.static import static
 
 from experiment.accounts.first_account import first_account_link
-from experiment.project import readiness
+from experiment.project import readiness, static_addresses
 from experiment.project.logs import RedactingFormatter, redact
 from tests.installation import free_port
 
@@ -140,3 +142,16 @@ def test_static_text_is_compressed_for_browsers_that_take_it(client, db):
     assert client.get(url, headers=browser | {"range": "bytes=0-9"}).getvalue() == plain[:10]
     assert client.get(url, headers={"accept-encoding": "gzip;q=0"}).getvalue() == plain
     assert client.head(url, headers=browser).status_code == 200
+
+
+def test_a_static_files_address_changes_with_its_content(client, db, settings, tmp_path):
+    script = BeautifulSoup(client.get("/").text, "html.parser").script["src"]
+    assert script == static("participant.js")
+    assert client.get(script).status_code == 200
+    settings.STATICFILES_DIRS = [tmp_path]
+    (tmp_path / "participant.js").write_text("// the next release")
+    static_addresses._version.cache_clear()
+    upgraded = static("participant.js")
+    static_addresses._version.cache_clear()
+    assert upgraded != script
+    assert upgraded.startswith("/static/participant.js?v=")
