@@ -1,4 +1,4 @@
-"""Tile pages with 50 people at once, on the sample and under `serve`'s defaults.
+"""Tile pages with 50 people at once, under `serve`'s defaults, on the sample and on large data.
 
 A submission is the GET of a page and the POST of its answer. Its CPU time includes the worker's.
 As in the peer's script, the 95th percentile is of single requests, and that of the slower kind.
@@ -20,6 +20,7 @@ from urllib.parse import urlencode, urlsplit
 import numpy as np
 
 from benchmarks.bench import Bench, Targets
+from benchmarks.generated import Shape
 from benchmarks.measuring import measured
 
 AT_ONCE, ROUNDS, PAGES = 50, 2, 20
@@ -37,6 +38,7 @@ def run(bench: Bench) -> None:
         load(bench, "adaptive", bench.size.invited)
         return
     for arms in ARMS:
+        load(bench, arms, bench.size.invited, shape=bench.size.films)
         few, many = load(bench, arms, FEW), load(bench, arms, CROWD)
         name = f"{arms}: cost with {CROWD:,} enrolled against {FEW}"
         with bench.row("participant", name, usual={"ratio": 1.2}) as row:
@@ -44,12 +46,17 @@ def run(bench: Bench) -> None:
 
 
 def load(
-    shared: Bench, arms: str, enrolled: int, whole: bool = False, **targets: Targets
+    shared: Bench,
+    arms: str,
+    enrolled: int,
+    whole: bool = False,
+    shape: Shape | None = None,
+    **targets: Targets,
 ) -> dict[str, float]:
     with shared.apart() as bench:
-        bench.json("import_dataset", bench.data.folder(None), "--name=sample")
-        people = bench.data.people(None, enrolled, enrolled)
-        options = "--dataset=sample", "--open", "--seed", bench.options.seed, *ARMS[arms]
+        bench.json("import_dataset", bench.data.folder(shape), "--name=films")
+        people = bench.data.people(shape, enrolled, enrolled)
+        options = "--dataset=films", "--open", "--seed", bench.options.seed, *ARMS[arms]
         made = bench.json("create_study", "tiles", "--people", people, *options)
         links = [person["link"] for person in made["participants"][: ROUNDS * AT_ONCE]]
         bench.tagseed.serve()
@@ -61,6 +68,7 @@ def load(
             browser.open(link, data={"step": "consent"}, allow_redirects=False)
         bench.settle()
         name = f"{arms}: tile page, {AT_ONCE} at once, {enrolled:,} enrolled"
+        name += ", large" if shape else ""
         with bench.row("participant", name, **targets) as row:
             with measured(bench.tagseed.processes, bench.database) as figures:
                 rounds = [at_once(links[n : n + AT_ONCE]) for n in range(0, len(links), AT_ONCE)]

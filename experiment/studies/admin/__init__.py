@@ -1,3 +1,5 @@
+"""A study's tabs in the admin. `StudyAdmin.pages` lists them."""
+
 from django.contrib import admin
 from django.http import HttpRequest
 from django.template.loader import render_to_string

@@ -1,3 +1,5 @@
+"""A study's `design`, its `people`, and their `participation`."""
+
 from experiment.studies.models.design import Condition, Consent, Derived, Question, SeedTag, Study
 from experiment.studies.models.participation import Lead, Response, SeedSet, Tally, Task
 from experiment.studies.models.people import Participant, Suppression, Wave
