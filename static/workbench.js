@@ -17,11 +17,16 @@ addEventListener(
   { capture: true },
 );
 
+// A job that ends must not cancel a link just clicked. A download leaves the page in place, so
+// this lasts only a while.
+let leavingUntil = 0;
+addEventListener("beforeunload", () => (leavingUntil = Date.now() + 10_000));
+
 // Asks often at first, as most jobs are short.
 async function follow(panel, pause = 50) {
   try {
     const job = await (await fetch(panel.dataset.job)).json();
-    if (job.state !== "queued" && job.state !== "running") {
+    if (job.state !== "queued" && job.state !== "running" && Date.now() > leavingUntil) {
       const next = panel.dataset.then === "link" ? job.link : panel.dataset.then;
       return next ? location.replace(next) : location.reload();
     }
