@@ -52,7 +52,7 @@ class Presentation:
         )
         wrapper = {
             "title": self.title.format_map(result),
-            "findings": self.template,
+            "findings_template": self.template,
             "embedded": True,
             "style": _asset("workbench.css") + _asset("report.css"),
             "plotly": get_plotlyjs(),

@@ -87,7 +87,9 @@ def test_the_command_works_without_wordnet_or_anything_to_hold_out(command, tmp_
     said = command("words", "lone", "--html", tmp_path / "page.html", "--tables", tmp_path)
 
     assert "tagseed install_wordnet" in said
-    assert 'download="classes.csv"' in (tmp_path / "page.html").read_text()
+    page = (tmp_path / "page.html").read_text()
+    assert 'download="classes.csv"' in page
+    assert "<p>a</p>" not in page  # the wrapper's names must not hide the findings
     assert command("words", "lone", "--json")["classes"][0]["items"] == 1
 
 
