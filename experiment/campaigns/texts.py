@@ -61,7 +61,7 @@ _BUTTON = (
 _PAGE = """\
 <!doctype html>
 <html lang="en"><head><meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1"></head>
+<meta name="viewport" content="width=device-width, initial-scale=1"><title>{subject}</title></head>
 <body style="margin:0;background:#ffffff">
 <div style="max-width:560px;margin:0 auto;padding:8px 20px;color:#18201c;overflow-wrap:anywhere;\
 font:16px/1.5 system-ui,Arial,sans-serif">
@@ -125,10 +125,11 @@ def merge(subject: str, body: str, values: dict[str, str], unsubscribe: str) -> 
     text, html = _parts(body)
     text = _STAND_IN.sub(lambda field: values[field[1]], text)
     html = _STAND_IN.sub(lambda field: escape(values[field[1]]), html)
+    subject = _one_line(_FIELD.sub(lambda field: values[field[1]], subject))
     return Letter(
-        subject=_one_line(_FIELD.sub(lambda field: values[field[1]], subject)),
+        subject=subject,
         text=f"{text}\n\n-- \nTo get no more mail from us, unsubscribe:\n{unsubscribe}\n",
-        html=_PAGE.format(body=html, unsubscribe=escape(unsubscribe)),
+        html=_PAGE.format(subject=escape(subject), body=html, unsubscribe=escape(unsubscribe)),
         unsubscribe=unsubscribe,
     )
 

@@ -65,7 +65,7 @@ def test_a_key_in_the_wrong_place_stays_out_of_the_log(site, caplog):
 def test_the_reference_needs_no_other_host(client):
     page = BeautifulSoup(client.get("/api/").text, "html.parser")
     files = [tag.get("src") or tag["href"] for tag in page.select("script[src], link")]
-    assert len(files) == 4
+    assert len(files) == 6
     assert all(finders.find(file.removeprefix("/static/").partition("?")[0]) for file in files)
     paths = client.get("/api/v1/openapi.json").json()["paths"]
     assert paths["/api/v1/events"]["post"]["security"] == [{"ApiKey": []}]
