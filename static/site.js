@@ -1,9 +1,5 @@
 // Conveniences only: every page works without this script.
 
-for (const poster of document.querySelectorAll(".cover img")) {
-  poster.addEventListener("error", () => poster.remove());
-}
-
 // The browser's own list of suggestions suits keyboards, phones and screen readers alike.
 document.querySelectorAll("[data-suggest]").forEach((input, place) => {
   const list = Object.assign(document.createElement("datalist"), { id: `suggestions-${place}` });

@@ -1,3 +1,4 @@
+import re
 import zlib
 from collections.abc import Iterable
 
@@ -107,6 +108,7 @@ class Item(models.Model):
 
     HUES, MOTIFS = 12, 5  # of generated covers, in the stylesheet
     PHOTOS = "/photos/"  # how the `poster` of an uploaded photo begins
+    _HASH = re.compile(r"(?=.*\d)[0-9a-f-]{24,}", re.IGNORECASE)
 
     class Lookup(models.TextChoices):
         """What came of asking TMDB."""
@@ -143,7 +145,17 @@ class Item(models.Model):
         constraints = [models.UniqueConstraint(fields=["dataset", "external_id"], name="item_once")]
 
     def __str__(self) -> str:
-        return f"{self.title} ({self.year})" if self.year else self.title
+        return f"{self.name} ({self.year})" if self.year else self.name
+
+    @property
+    def is_untitled(self) -> bool:
+        """An id stands in for a missing title. It may be a good one, unless it is a hash."""
+        return self.title == self.external_id and bool(self._HASH.fullmatch(self.title))
+
+    @property
+    def name(self) -> str:
+        """What pages call it."""
+        return f"Untitled {self.title[:8]}" if self.is_untitled else self.title
 
     @property
     def is_photo(self) -> bool:
@@ -161,6 +173,8 @@ class Item(models.Model):
         """Which generated cover stands in for the poster; the same on every page."""
         if self.is_photo:
             return "photo"
+        if self.is_untitled:  # a drawn moon would be all there was to judge it by
+            return "blank"
         draw = zlib.crc32(self.title.encode())
         return f"hue-{draw % self.HUES} motif-{draw % self.MOTIFS}"
 

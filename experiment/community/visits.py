@@ -113,7 +113,11 @@ def on_site(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         (site.dataset,) = select(Dataset, "id = %s", site.pk)
         if any("\0" in str(text) for text in (*request.GET.values(), *request.POST.values())):
             raise BadRequest("PostgreSQL cannot hold a null character.")
-        response = view(Visit(request, site, cookies.member_of(request, site)), **parts)
+        visit = Visit(request, site, cookies.member_of(request, site))
+        try:
+            response = view(visit, **parts)
+        except Http404:
+            response = visit.render("not_found", status=404)
         response["Cache-Control"] = "private, no-cache"
         return response
 

@@ -66,7 +66,7 @@ def use_tmdb(items: list[Item]) -> bool:
     return any(map(uses_tmdb, items))
 
 
-_ON_A_TILE = ("cover", "title", "year", "genres", "synopsis", "directors", "actors")
+_ON_A_TILE = ("cover", "name", "year", "genres", "synopsis", "directors", "actors")
 
 
 @register.filter

@@ -408,3 +408,25 @@ def test_thumbs_go_with_a_tags_last_application_on_the_item(join):
 
     bob.post(A, {"remove": "rainy"})
     assert Vote.objects.get().key == "noir"
+
+
+def test_a_missing_page_leads_back_into_the_site(guest):
+    response = guest.get(f"{HOME}items/nothing/")
+    assert response.status_code == 404
+    assert f'href="{HOME}">Go to the home page' in response.text
+
+
+def test_a_form_sent_without_its_cookie_says_what_to_do(site):
+    response = Client(enforce_csrf_checks=True).post(f"{HOME}sign-in/", {"email": "a@example.org"})
+    assert response.status_code == 403
+    assert "allow cookies for this site" in response.text
+
+
+def test_a_hash_is_never_shown_as_a_title(site, guest):
+    hashed = "1c44300e3bd39e741446613c86121d72"
+    site.dataset.items.create(external_id=hashed, title=hashed)
+    site.dataset.items.create(external_id="1984", title="1984")
+    page = guest.get(f"{HOME}items/{hashed}/").text
+    assert "<h1>Untitled 1c44300e</h1>" in page
+    assert f">{hashed}" not in page
+    assert "<h1>1984</h1>" in guest.get(f"{HOME}items/1984/").text
