@@ -1,5 +1,7 @@
 """Researchers: inviting a colleague, and what administrators can change about one."""
 
+from typing import Any
+
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.auth.models import Group, User
@@ -86,20 +88,14 @@ def _deliver_link(request: HttpRequest, user: User, inviter: User | None = None)
 
 @admin.register(User)
 class ResearcherAdmin(PagesAdmin):
-    list_display = ("username", "name", "role", "last_login")
+    list_template = "accounts/list.html"
     ordering = ("username",)
-    add_page, add_label = invite, "Invite a colleague"
+    add_page = invite
     pages = {"change": ("change/", researcher_page)}
 
     def has_delete_permission(self, request: HttpRequest, user: User | None = None) -> bool:
         return False
 
-    def name(self, user: User) -> str:
-        return user.get_full_name()
-
-    def role(self, user: User) -> str:
-        if not user.is_active:
-            return "Cannot sign in"
-        if user.is_superuser:
-            return "Administrator"
-        return "Researcher" + ", sees addresses" * user.has_perm(SEE_ADDRESSES)
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        trusted = [user for user in User.objects.all() if user.has_perm(SEE_ADDRESSES)]
+        return super().changelist_view(request, {"title": "Researchers", "trusted": trusted})

@@ -24,9 +24,8 @@ def dataset_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
 
 @admin.register(Dataset)
 class DatasetAdmin(SharedAdmin):
-    list_display = ("name", "layout", "applications", "tags", "efficiency", "imported_at")
-    empty_template = "catalogue/none.html"
-    add_page, add_label = import_page, "Import"
+    list_template = "catalogue/list.html"
+    add_page = import_page
     pages = {
         "change": ("change/", dataset_page),
         "photos": ("photos/", photos_page),
@@ -44,14 +43,3 @@ class DatasetAdmin(SharedAdmin):
         from experiment.catalogue import store
 
         store.delete_dataset(dataset)
-
-    def applications(self, dataset: Dataset) -> str:
-        simulated = any(caveat["of"] == "applications" for caveat in dataset.summary["provenance"])
-        return f"{dataset.summary['applications']:,}" + " (simulated)" * simulated
-
-    def tags(self, dataset: Dataset) -> str:
-        return f"{dataset.summary['tags']:,}"
-
-    def efficiency(self, dataset: Dataset) -> str:
-        bits = dataset.summary["efficiency"]
-        return "No tags yet" if bits is None else f"{bits:.3f} bits"

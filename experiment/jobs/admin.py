@@ -1,10 +1,11 @@
 """The list of jobs, and a job's page with its progress."""
 
+from typing import Any
+
 from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
-from django.template.loader import render_to_string
 
 from experiment.jobs import queue
 from experiment.jobs.models import Job
@@ -35,9 +36,7 @@ def job_progress(request: HttpRequest, job: Job) -> HttpResponse:
 
 @admin.register(Job)
 class JobAdmin(PagesAdmin):
-    list_display = ("title", "status", "detail", "created_at")
-    list_filter = ("state",)
-    empty_template = "jobs/none.html"
+    list_template = "jobs/list.html"
     pages = {"change": ("change/", job_page), "progress": ("progress/", job_progress)}
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
@@ -54,12 +53,9 @@ class JobAdmin(PagesAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: Job | None = None) -> bool:
         return False
 
-    @admin.display(ordering="state")
-    def status(self, job: Job) -> str:
-        return render_to_string("workbench/state.html", {"of": job})
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"states": Job.State.choices})
 
-    def detail(self, job: Job) -> str:
-        if job.scheduled:
-            return f"Due {job.due_at:%d %b %Y, %H:%M %Z}"
-        running = job.state == Job.State.RUNNING
-        return f"{job.share_done:.0%}, {job.step}" if running else job.error[:120]
+    def listed(self, request: HttpRequest) -> QuerySet[Job]:
+        jobs, state = self.get_queryset(request), request.GET.get("state")
+        return jobs.filter(state=state) if state in Job.State.values else jobs

@@ -43,12 +43,18 @@ UNFOLD = {
                     {"title": "Home", "icon": "home", "link": reverse_lazy("admin:index")},
                     _link("Studies", "science", "studies.study"),
                     _link("Data sets", "database", "catalogue.dataset"),
+                ]
+            },
+            {
+                "title": "This server",
+                "separator": True,
+                "items": [
                     _link("Mail", "mail", "studies.study")
                     | {"link": reverse_lazy("admin:campaigns_campaign_changelist")},
                     _link("Jobs", "manufacturing", "jobs.job"),
                     _link("Researchers", "group", "auth.user"),
-                ]
-            }
+                ],
+            },
         ]
     },
 }

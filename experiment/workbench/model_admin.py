@@ -1,10 +1,11 @@
-"""The base of every admin class: Django's list, and pages of our own."""
+"""The base of every admin class: a list, and pages about one row."""
 
 from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import Model, ProtectedError
+from django.core.paginator import Paginator
+from django.db.models import Model, ProtectedError, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
@@ -16,15 +17,14 @@ from seeding.errors import InputError
 
 
 class PagesAdmin(ModelAdmin):
-    """An admin whose list is Django's, and whose other pages are written for the task."""
+    """An admin whose pages are each written for their task."""
 
     actions = None
     # By URL name: the route after the object's id, and the page. "change" is the object's home.
     pages: dict[str, tuple[str, Page]] = {}
     add_page: Page | None = None
-    add_label = ""
-    # Shown in place of a list with nothing in it.
-    empty_template = ""
+    list_template = ""
+    list_per_page = 50
 
     def get_urls(self) -> list[URLPattern]:
         own = [
@@ -62,7 +62,12 @@ class PagesAdmin(ModelAdmin):
         return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist")
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        if self.has_view_permission(request) and not self.get_queryset(request).exists():
-            title = str(self.opts.verbose_name_plural).capitalize()
-            return render_page(request, self.empty_template, self.model, title=title)
-        return super().changelist_view(request, extra_context)
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        page = Paginator(self.listed(request), self.list_per_page).get_page(request.GET.get("page"))
+        context = {"title": str(self.opts.verbose_name_plural).capitalize(), "page": page}
+        context |= extra_context or {}
+        return render_page(request, self.list_template, self.model, **context)
+
+    def listed(self, request: HttpRequest) -> QuerySet[Any]:
+        return self.get_queryset(request)

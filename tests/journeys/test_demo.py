@@ -29,7 +29,7 @@ def test_from_the_demos_link_to_the_gain_in_the_admin(tagseed, new_page):
     admin.goto(f"{tagseed.url}/admin/")
     admin.get_by_label("Username").fill("demo")
     admin.get_by_label("Password").fill(password)
-    admin.get_by_role("button", name="Log in").click()
+    admin.get_by_role("button", name="Sign in").click()
     admin.get_by_role("link", name="demo", exact=True).click()
     admin.get_by_role("link", name="See results").click()
     expect(admin.locator(".plot .main-svg").first).to_be_visible()

@@ -2,7 +2,6 @@
 
 from django.contrib import admin
 from django.http import HttpRequest
-from django.template.loader import render_to_string
 
 from experiment.storage.files import storage
 from experiment.studies.admin import access, design, enrolling, overview, people, preview, seed_sets
@@ -13,10 +12,8 @@ from experiment.workbench.sharing import SharedAdmin, sharing_page
 
 @admin.register(Study)
 class StudyAdmin(SharedAdmin):
-    list_display = ("name", "status", "dataset", "participants", "created_at")
-    list_select_related = ("dataset",)
-    empty_template = "studies/none.html"
-    add_page, add_label = design.new_study, "New study"
+    list_template = "studies/list.html"
+    add_page = design.new_study
     pages = {
         "change": ("change/", overview.overview),
         "protocol": ("protocol/", design.protocol),
@@ -42,10 +39,3 @@ class StudyAdmin(SharedAdmin):
     def delete_model(self, request: HttpRequest, study: Study) -> None:
         storage.delete_folder(study.folder)
         study.delete()
-
-    @admin.display(ordering="state")
-    def status(self, study: Study) -> str:
-        return render_to_string("workbench/state.html", {"of": study})
-
-    def participants(self, study: Study) -> str:
-        return f"{study.participants.count():,}"
