@@ -39,8 +39,9 @@ def new_study(request: HttpRequest) -> HttpResponse:
         with problems_on(form, "name"), transaction.atomic():
             study = lifecycle.create_study(**form.cleaned_data)
             return _begin(request, study)
-    template = "studies/new.html" if datasets.exists() else "catalogue/none.html"
-    return render_page(request, template, Study, form=form, title="New study")
+    return render_page(
+        request, "studies/new.html", Study, form=form, datasets=datasets, title="New study"
+    )
 
 
 def clone(request: HttpRequest, study: Study) -> HttpResponse:
