@@ -142,7 +142,7 @@ if _url.scheme == "https":
     # Joining the browsers' preload list binds a whole domain for good, so is its owner's decision.
     SILENCED_SYSTEM_CHECKS = ["security.W021"]
 AUTHENTICATION_BACKENDS = ["experiment.accounts.permissions.ResearcherBackend"]
-LOGIN_URL = LOGOUT_REDIRECT_URL = "admin:login"
+LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
