@@ -52,11 +52,11 @@ _NO_TAG, _NO_TIME = "event without a tag", "event without a time"
 _OTHER_KIND = "event other than a view, click, search, up or down"
 _FUTURE = "event dated after tomorrow"
 
-# ISO 8601 or Unix time, down to nanoseconds. Casts that may meet a zone are slow.
+# ISO 8601 or Unix time, down to nanoseconds. Casts that may meet a zone are slow, as are slices.
 _DAY = """CASE
     WHEN NOT contains(time, '-') THEN CASE WHEN strlen(split_part(time, '.', 1)) IN (10, 13, 16, 19)
         THEN DATE '1970-01-01' + (left(time, 10)::BIGINT // 86400)::INT ELSE error('time') END
-    WHEN strlen(time) > 10 AND (contains(time, '+') OR contains(time[11:], '-'))
+    WHEN strlen(time) > 10 AND (contains(time, '+') OR time LIKE '__________%-%')
         THEN make_timestamp(epoch_us(time::TIMESTAMPTZ))::DATE
     ELSE time::TIMESTAMP::DATE END"""
 _COUNT = """CASE WHEN count IS NULL THEN 1

@@ -21,6 +21,7 @@ noir,hover,{2},8,1
 noir,view,,8,1
 """
 ISO = ("2024-01-30 08:00:00", "2024-01-31T00:30:00+01:00", "2024-01-31T00:00:00Z")
+WESTERN = (*ISO[:2], "2024-01-30T19:00:00-05:00")
 UNIX = (1706601600, 1706657400, 1706659200)
 
 
@@ -35,7 +36,7 @@ def size(request, monkeypatch):
     return request.param
 
 
-@pytest.mark.parametrize("times", [ISO, UNIX, [n * 1000 for n in UNIX]])
+@pytest.mark.parametrize("times", [ISO, WESTERN, UNIX, [n * 1000 for n in UNIX]])
 def test_events_become_daily_counts_with_the_same_totals(log, write, size, times, monkeypatch):
     if size == "large":
         monkeypatch.delattr(events, "read_table")
