@@ -1,4 +1,4 @@
-"""Small helpers for text that is shown or stored."""
+"""Text made fit to show or to store."""
 
 import re
 from collections.abc import Iterable

@@ -9,7 +9,7 @@ import numpy as np
 
 from seeding.analysis.before_after import Windows
 from seeding.analysis.lasting import lasting_effect, logged_days
-from seeding.sample.traffic import LAST, OPENED, PUBLISHED, simulate_traffic
+from tests.traffic import LAST, OPENED, PUBLISHED, simulate_traffic
 
 # The planted effect, how many tags are seeded, and whether they are rarely seen ones.
 CASES = [(0, 60, True), (0, 20, True), (0, 60, False), (0.5, 60, True), (0.5, 60, False)]

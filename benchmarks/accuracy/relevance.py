@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.accuracy.relevance_weights import IDEAL, fit_weights
 from seeding.candidates import Candidates, used_enough
 from seeding.corpus import Corpus
 from seeding.folksonomy import positions
@@ -19,7 +20,6 @@ from seeding.judgements import FITS
 from seeding.protocol import Protocol
 from seeding.readers.dataset import read_dataset
 from seeding.relevance.accuracy import calibration, estimated_scores, measure_accuracy
-from seeding.relevance.calibration import IDEAL, fit_weights
 from seeding.relevance.encoder import Encoder, open_encoder
 from seeding.relevance.estimate import estimate_genome
 from seeding.relevance.model import WEIGHTS

@@ -59,12 +59,6 @@ def load_libraries() -> None:
         import_module(name)
 
 
-def run_due() -> None:
-    """Run jobs here until none is due."""
-    while job := queue.due().first():
-        runner.run(job.pk)
-
-
 def sweep() -> None:
     """Bring back jobs whose worker died or whose queue entry was lost."""
     runner.recover_abandoned()

@@ -21,7 +21,7 @@ from experiment.studies.models import Participant, Study, Task
 from experiment.studies.models.people import keyed_hash
 from experiment.workbench.pages import page_url
 from seeding.errors import InputError
-from seeding.progress import Progress, silent
+from seeding.progress import Progress
 
 _PEOPLE_AT_ONCE = 50  # in one transaction, so that other writers get their turn
 
@@ -75,11 +75,6 @@ def published_applications(study: Study) -> QuerySet[Application]:
     )
 
 
-def publish(study: Study) -> None:
-    if _mark_published(study):
-        _add_everyone(study, silent)
-
-
 @transaction.atomic
 def queue_publishing(study: Study, owner: Any) -> None:
     if _mark_published(study):
@@ -88,7 +83,15 @@ def queue_publishing(study: Study, owner: Any) -> None:
 
 
 def add_applications(*, study: int, progress: Progress) -> str:
-    _add_everyone(found := Study.of_job(study), progress)
+    found = Study.of_job(study)
+    people = list(found.participants.exclude(started_at=None).defer("plan").order_by("number"))
+    people = _recognised(found, people)
+    for start in range(0, len(people), _PEOPLE_AT_ONCE):
+        progress(start / len(people), "Adding applications to the site")
+        with transaction.atomic():
+            # Read under the lock, as a withdrawal or unpublishing may have come meanwhile.
+            if (current := found.locked()).published_at:
+                _add(current, people[start : start + _PEOPLE_AT_ONCE])
     return page_url(found, "lasting")
 
 
@@ -155,17 +158,6 @@ def _mark_published(study: Study) -> bool:
 def _require_publishable(study: Study) -> None:
     if obstacle := obstacle_to_publishing(study):
         raise InputError(obstacle)
-
-
-def _add_everyone(study: Study, progress: Progress) -> None:
-    people = list(study.participants.exclude(started_at=None).defer("plan").order_by("number"))
-    people = _recognised(study, people)
-    for start in range(0, len(people), _PEOPLE_AT_ONCE):
-        progress(start / len(people), "Adding applications to the site")
-        with transaction.atomic():
-            # Read under the lock, as a withdrawal or unpublishing may have come meanwhile.
-            if (current := study.locked()).published_at:
-                _add(current, people[start : start + _PEOPLE_AT_ONCE])
 
 
 def _recognised(study: Study, people: list[Participant]) -> list[Participant]:

@@ -21,7 +21,6 @@ from analytics.models import Export
 from experiment import spreadsheets
 from experiment.jobs.models import Job
 from experiment.jobs.queue import Again
-from experiment.jobs.worker import run_due
 from experiment.storage.files import storage
 from experiment.studies import lifecycle, withdrawal
 from experiment.studies.bots import play_out
@@ -32,6 +31,7 @@ from seeding.protocol import Protocol
 from seeding.readers.roles.applications import read_applications
 from seeding.readers.roles.people import Person
 from tests.fixtures import sample, stored
+from tests.jobs import run_due
 from tests.volunteer import Tab
 
 AWKWARD = ["=1+1", "@x", "-ish", "+1", "'=x", "007", "9/11", "NA", 'é, "so"', "{=A1}", "<r>&</r>"]

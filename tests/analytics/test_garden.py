@@ -7,12 +7,12 @@ from django.contrib.auth.models import Permission, User
 from analytics.garden.reviewing import Review
 from experiment.community.decisions import decided
 from experiment.jobs.models import Job
-from experiment.jobs.worker import run_due
 from experiment.workbench.pages import page_url
 from seeding.corpus import Corpus, describe_items
 from seeding.gardening.proposals import Action, Change
 from tests.corpora import folksonomy_of
 from tests.fixtures import stored
+from tests.jobs import run_due
 
 USES = {"sci-fi": 9, "sci fi": 4, "scifi": 2, "film noir": 8, "film-noir": 3, "=<b>x": 1}
 

@@ -13,13 +13,13 @@ from analytics.models import LastingEffect
 from experiment.catalogue.logs import add_log
 from experiment.community.models import Activity, Member, Showing, Site, Trial
 from experiment.community.tagging import apply_tags
-from experiment.jobs.worker import run_due
 from experiment.studies import lifecycle, publishing, withdrawal
 from experiment.studies.models import Study
 from experiment.workbench.pages import page_url
 from seeding.folksonomy import build_folksonomy, tag_key
 from seeding.readers.tables.intake import Intake
 from tests.fixtures import sample, stored
+from tests.jobs import publish, run_due
 from tests.volunteer import Tab
 
 NOW = timezone.now()
@@ -39,8 +39,8 @@ def past(make_study):
     return Study.objects.get()
 
 
-def publish(study):
-    publishing.publish(study)
+def publish_in_the_past(study):
+    publish(study)
     Study.objects.update(published_at=PUBLISHED)
     publishing.published_applications(study).update(time=PUBLISHED)
 
@@ -71,7 +71,7 @@ def finding(result, measure, days=7):
 
 
 def test_only_what_others_did_of_their_own_accord_counts(command, past):
-    publish(past)
+    publish_in_the_past(past)
     ann, bob, cy, absent = past.participants.order_by("number")
     site = Site.objects.create(dataset=past.dataset, slug="films", title="Films")
     for person in (bob, cy):
@@ -109,7 +109,7 @@ def suggest(study, split, when):
 
 @pytest.mark.parametrize("earlier", ["mp-r", None])
 def test_no_effect_is_claimed_across_a_change_of_suggestions(command, past, tmp_path, earlier):
-    publish(past)
+    publish_in_the_past(past)
     log(past, visits(past))
     if earlier:
         suggest(past, earlier, OPENED - timedelta(2))
@@ -127,7 +127,7 @@ def test_no_effect_is_claimed_across_a_change_of_suggestions(command, past, tmp_
 
 def test_windows_with_the_same_suggestions_are_still_compared(command, past):
     Study.objects.update(opened_at=OPENED - timedelta(7))
-    publish(past)
+    publish_in_the_past(past)
     Study.objects.update(published_at=PUBLISHED - timedelta(7))
     days = [OPENED.date() + timedelta(n) for n in range(-22, 20)]
     log(
@@ -151,7 +151,7 @@ def test_windows_with_the_same_suggestions_are_still_compared(command, past):
 
 @pytest.mark.parametrize("tried", [1, 6])
 def test_tags_that_a_trial_also_seeded_are_in_neither_group(command, past, tried):
-    publish(past)
+    publish_in_the_past(past)
     log(past, visits(past))
     alone = command("persistence", "study", "--json")["tags"]
     other = next(key for key in sample().folksonomy.keys if key not in seeded_in(past))
@@ -166,7 +166,7 @@ def test_tags_that_a_trial_also_seeded_are_in_neither_group(command, past, tried
 
 
 def test_scores_are_worked_out_again_with_the_published_applications(command, past):
-    publish(past)
+    publish_in_the_past(past)
     log(past, visits(past))
     log(past, [(day, key, 10 * count) for day, key, count in visits(past)], kind="view")
     picks = past.conditions.get().seed_sets.get().picks[:6]
@@ -206,7 +206,7 @@ def test_a_site_elsewhere_is_measured_from_a_later_import(command, past, tmp_pat
 def test_too_little_data_says_how_much_is_missing(command, past):
     with pytest.raises(CommandError, match="not published"):
         command("persistence", "study")
-    publishing.publish(past)
+    publish(past)
     assert "Clicks, searches and views: there is no dated log" in command("persistence", "study")
 
     log(past, [(day, "noir", 1) for day in BEFORE])
@@ -218,7 +218,7 @@ def test_too_little_data_says_how_much_is_missing(command, past):
 
 
 def test_a_log_in_its_first_day_is_short_of_days_not_absent(command, past):
-    publish(past)
+    publish_in_the_past(past)
     log(past, [(timezone.now().date(), "noir", 1)])
 
     said = " ".join(command("persistence", "study", "--json")["notes"])
@@ -229,7 +229,7 @@ def test_a_log_in_its_first_day_is_short_of_days_not_absent(command, past):
 
 @pytest.mark.django_db(transaction=True)
 def test_the_page_is_computed_by_a_job_and_follows_a_withdrawal(admin_client, past):
-    publish(past)
+    publish_in_the_past(past)
     log(past, visits(past))
     url = page_url(past, "lasting")
     assert "Measure the lasting effect" in admin_client.get(url).text

@@ -4,10 +4,10 @@ import io
 import pytest
 from django.contrib.auth.models import Permission, User
 
-from experiment.jobs.worker import run_due
 from experiment.workbench.pages import page_url
 from seeding.network import clustering, graph
 from tests.fixtures import stored
+from tests.jobs import run_due
 from tests.posting import corpus_from
 from tests.realdata import DATA
 

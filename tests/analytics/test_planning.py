@@ -6,7 +6,6 @@ import pytest
 from django.core.management import CommandError
 from scipy.stats import pearsonr
 
-from experiment.jobs.worker import run_due
 from experiment.studies.models import Study
 from experiment.workbench.pages import page_url
 from seeding.candidates import Candidates
@@ -17,6 +16,7 @@ from seeding.simulation.participants import simulate_arm
 from seeding.strategies import PAPER_STRATEGIES
 from tests.corpora import corpus_of
 from tests.fixtures import sample, stored
+from tests.jobs import run_due
 
 
 def test_simulate_repeats_with_its_seed_stores_nothing_and_keeps_arms_apart(command, dataset):

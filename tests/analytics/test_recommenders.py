@@ -10,10 +10,10 @@ from analytics.models import Findings
 from analytics.recommenders.measuring import offer
 from analytics.recommenders.wording import verdict
 from experiment.catalogue.models import Snapshot
-from experiment.jobs.worker import run_due
 from experiment.workbench.pages import page_url
 from seeding.folksonomy import NO_MEMBER
 from tests.fixtures import sample, stored
+from tests.jobs import run_due
 
 
 def with_members(members, member):

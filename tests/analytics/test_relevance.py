@@ -8,7 +8,6 @@ from scipy import stats
 from analytics.relevance import answers
 from experiment.catalogue import genomes, judged, store
 from experiment.catalogue.models import Dataset
-from experiment.jobs.worker import run_due
 from experiment.studies.lifecycle import close_study
 from experiment.studies.models import Study, Task
 from experiment.studies.withdrawal import exclude, withdraw
@@ -17,6 +16,7 @@ from seeding.errors import InputError
 from seeding.protocol import Protocol
 from tests.corpora import corpus_of
 from tests.fixtures import sample, stored
+from tests.jobs import run_due
 from tests.previews import Preview, staged_files, upload
 from tests.volunteer import Tab
 

@@ -6,10 +6,10 @@ from bs4 import BeautifulSoup
 
 from analytics.results.keeping import report_on
 from experiment.jobs.models import Job
-from experiment.jobs.worker import run_due
 from experiment.studies.bots import play_out
 from experiment.workbench.pages import page_url
 from tests.fixtures import sample
+from tests.jobs import run_due
 from tests.seeding.test_information import naive_efficiency
 from tests.volunteer import Tab
 

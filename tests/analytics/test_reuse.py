@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from django.contrib.auth.models import Permission, User
 
-from experiment.jobs.worker import run_due
 from experiment.workbench.pages import page_url
 from tests.fixtures import stored
+from tests.jobs import run_due
 from tests.posting import NOW, chains, corpus_from, forgetful
 
 

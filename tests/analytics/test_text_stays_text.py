@@ -22,7 +22,6 @@ from experiment.catalogue.models import Dataset
 from experiment.community.membership import sign_in_links
 from experiment.community.models import Activity, FieldSetup, Site
 from experiment.jobs.models import Job
-from experiment.jobs.worker import run_due
 from experiment.project.templatetags.tabs import TABS
 from experiment.spreadsheets import write_csv, write_workbook
 from experiment.studies import lifecycle, publishing, withdrawal
@@ -32,6 +31,7 @@ from experiment.workbench.pages import page_url
 from seeding.protocol import Protocol
 from seeding.readers.roles.people import Person
 from tests.files import write_sample
+from tests.jobs import publish, run_due
 from tests.mailbox import Mailbox
 from tests.photos import picture
 from tests.trials import begin, signed_in
@@ -143,7 +143,7 @@ def test_in_every_page_report_and_download(
         check_page(tab.submit(**{tab.page.find("input", type="radio")["name"]: "4"}).html)
     withdrawal.exclude(person, AWKWARD)
     lifecycle.close_study(study)
-    publishing.publish(study)
+    publish(study)
     then = timezone.now() - timedelta(20)
     Study.objects.update(opened_at=then, closed_at=then, published_at=then)
     publishing.published_applications(study).update(time=then)

@@ -4,10 +4,10 @@ import io
 import pytest
 
 from experiment.community.models import Showing
-from experiment.jobs.worker import run_due
 from experiment.workbench.pages import page_url
 from seeding.structured.size_classes import compare_in_classes
 from tests.fixtures import stored
+from tests.jobs import run_due
 from tests.posting import NOW, corpus_from, posts_from
 
 PHOTOS = [

@@ -11,10 +11,10 @@ from experiment.accounts import passwords
 from experiment.accounts.permissions import SEE_ADDRESSES, set_sees_addresses
 from experiment.jobs import queue
 from experiment.jobs.models import Job
-from experiment.jobs.worker import run_due
 from experiment.studies.jobs import queue_seed_sets
 from experiment.studies.models import Study
 from experiment.workbench.pages import page_url
+from tests.jobs import run_due
 from tests.volunteer import Tab
 
 PASSWORD = dict.fromkeys(("new_password1", "new_password2"), "seven-green-tags")

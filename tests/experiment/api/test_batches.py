@@ -12,6 +12,7 @@ from experiment.community.tagging import apply_tags
 from experiment.studies import lifecycle, publishing, withdrawal
 from seeding.readers.tables.intake import Intake
 from tests.fixtures import sample
+from tests.jobs import publish
 from tests.volunteer import Tab
 
 VIEW = {"tag": "Film  Noir", "event": "view", "time": "2024-05-01T23:30:00-02:00", "member": 7}
@@ -155,7 +156,7 @@ def test_published_applications_sent_back_count_once_and_go_with_a_withdrawal(
     person = study.participants.get()
     Tab(person.link).answer_pages()
     lifecycle.close_study(study)
-    publishing.publish(study)
+    publish(study)
     listed = site.get(f"studies/{study.pk}/applications").json()["applications"]
     pairs = [{"item": one["item"], "tag": one["tag"]} for one in listed]
     theirs = [pair | {"member": person.member} for pair in pairs]

@@ -1,6 +1,7 @@
 from experiment.community.decisions import accept
 from experiment.studies import lifecycle, publishing
 from tests.gardening import merge, weed, weed_item
+from tests.jobs import publish
 from tests.trials import work
 from tests.volunteer import Tab
 
@@ -31,7 +32,7 @@ def test_published_applications_follow_decisions(site, dataset, maker, make_stud
     study.share_with([maker])
     Tab(study.participants.get().link).answer_pages()
     lifecycle.close_study(study)
-    publishing.publish(study)
+    publish(study)
     merged, kept, weeded = publishing.preview(study).items
     accept(dataset, [weed(weeded), merge(merged, kept)])
     given = site.get(f"studies/{study.pk}/applications").json()

@@ -9,13 +9,13 @@ from experiment.community.freezing import freeze
 from experiment.community.models import HiddenTag
 from experiment.jobs import queue, runner
 from experiment.jobs.models import Job
-from experiment.studies import publishing
 from experiment.studies.bots import play_out
 from experiment.studies.models import Study
 from experiment.studies.withdrawal import withdraw
 from seeding.folksonomy import tag_key
 from seeding.strategies import STRATEGY_LABELS
 from tests.fixtures import sample, stored
+from tests.jobs import publish
 
 
 def ids(seed_tag):
@@ -105,7 +105,7 @@ def test_published_applications_are_paged_guarded_and_follow_withdrawals(
     assert site_with(make_key(other, maker, "Other", ["read"])).get(route).status_code == 404
     assert site.get(f"studies/{10**30}/applications").status_code == 404
 
-    publishing.publish(Study.objects.get())
+    publish(Study.objects.get())
     whole = site.get(route).json()
     assert whole["total"] == len(whole["applications"]) > 4
     assert site.get("studies").json() == {"studies": [whole["study"]]}

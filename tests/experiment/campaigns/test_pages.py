@@ -7,10 +7,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from experiment.campaigns import control, status, suppression
-from experiment.jobs.worker import run_due
 from experiment.studies.lifecycle import clone_study
 from experiment.studies.models import Study, Suppression
 from experiment.workbench.pages import page_url
+from tests.jobs import run_due
 from tests.mailbox import DROP
 
 MAIL_PAGE = reverse("admin:campaigns_campaign_changelist")

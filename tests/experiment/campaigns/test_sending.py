@@ -11,7 +11,6 @@ from experiment.campaigns import control, status, suppression
 from experiment.campaigns.models import Message
 from experiment.campaigns.smtp import Courier, Outcome
 from experiment.jobs.models import Job
-from experiment.jobs.worker import run_due
 from experiment.studies import lifecycle
 from experiment.studies.enrolment import enrol
 from experiment.studies.models import Suppression
@@ -19,6 +18,7 @@ from experiment.studies.schedule import schedule
 from experiment.studies.withdrawal import withdraw
 from tests.fixtures import people
 from tests.installation import free_port
+from tests.jobs import run_due
 from tests.mailbox import DROP, Mailbox
 from tests.volunteer import Tab
 

@@ -5,8 +5,8 @@ from django.test import Client
 
 from experiment.campaigns import status, suppression
 from experiment.campaigns.webhooks import PROVIDERS
-from experiment.jobs.worker import run_due
 from experiment.studies.models import Suppression
+from tests.jobs import run_due
 
 SECRET = "provider:0123456789abcdef"
 

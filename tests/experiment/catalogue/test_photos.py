@@ -19,12 +19,12 @@ from experiment.community import freezing
 from experiment.community.membership import sign_in_links
 from experiment.community.models import Application, Site
 from experiment.jobs.models import Job
-from experiment.jobs.worker import run_due
 from experiment.project.templatetags.tabs import TABS
 from experiment.studies import pages, withdrawal
 from experiment.studies.lifecycle import create_study
 from experiment.workbench.pages import page_url
 from seeding.errors import InputError
+from tests.jobs import run_due
 from tests.photos import picture, zipped
 
 START = "/admin/catalogue/dataset/add/?photos"

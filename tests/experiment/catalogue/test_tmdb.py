@@ -15,10 +15,10 @@ from experiment.catalogue.models import Item, TmdbKey
 from experiment.catalogue.tmdb import client, filling, keeping
 from experiment.jobs import queue, runner
 from experiment.jobs.models import Job
-from experiment.jobs.worker import run_due
 from experiment.studies.pages import tiles_page
 from experiment.workbench.pages import page_url
 from seeding.errors import InputError
+from tests.jobs import run_due
 from tests.tmdb import HANG_UP, KEY, TOKEN, StandIn, film
 
 ITEMS = """item,title,popularity,imdb,tmdb,synopsis,poster

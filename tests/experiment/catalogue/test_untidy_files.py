@@ -5,8 +5,8 @@ from django.test import Client
 
 from experiment.catalogue import store
 from experiment.catalogue.models import Dataset
-from experiment.jobs.worker import run_due
 from seeding.readers.limits import UPLOAD_BYTES
+from tests.jobs import run_due
 from tests.previews import Preview, upload
 from tests.resaving import TABLES, save
 

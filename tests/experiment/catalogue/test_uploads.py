@@ -14,9 +14,9 @@ from experiment.catalogue.models import Dataset, Item
 from experiment.community.freezing import freeze
 from experiment.community.models import HiddenTag
 from experiment.jobs.models import Job
-from experiment.jobs.worker import run_due
 from experiment.workbench.pages import page_url
 from seeding.readers.layouts import known
+from tests.jobs import run_due
 from tests.previews import Preview, staged_files, upload
 
 ADD = "/admin/catalogue/dataset/add/"

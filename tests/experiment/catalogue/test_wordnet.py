@@ -14,10 +14,10 @@ from experiment.catalogue.models import Snapshot, WordNet
 from experiment.catalogue.values import tag_values
 from experiment.catalogue.wordnet import lexicon
 from experiment.jobs.models import Job
-from experiment.jobs.worker import run_due
 from experiment.workbench.pages import page_url
 from seeding.structured.wordnet import FILES
 from tests.fixtures import stored
+from tests.jobs import run_due
 from tests.posting import NOW, corpus_from
 
 # Invented entries in WordNet's format, as compiling the real files takes seconds.

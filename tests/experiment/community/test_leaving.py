@@ -7,9 +7,9 @@ from experiment.catalogue import store
 from experiment.community import freezing, tagging
 from experiment.community.membership import sign_in_links
 from experiment.community.models import Activity, Application, Member, SignInLink, Vote
-from experiment.jobs.worker import run_due
 from experiment.studies import lifecycle, publishing
 from tests.fixtures import sample
+from tests.jobs import publish, run_due
 from tests.trials import live_site, signed_in  # noqa: F401
 from tests.volunteer import Tab
 
@@ -65,7 +65,7 @@ def test_published_tags_name_nobody_in_a_snapshot_and_take_their_thumbs_away(
 ):
     (tag, item), *others = Tab(participant.link).finish()
     lifecycle.close_study(study)
-    publishing.publish(study)
+    publish(study)
     signed_in(site)
     tagging.vote(site.members.get(), item, Application.objects.get(item=item, tag=tag).key, 1)
 

@@ -14,6 +14,7 @@ from experiment.jobs.models import Job
 from experiment.workbench.pages import page_url
 from seeding.errors import InputError
 from tests.installation import wait_for
+from tests.jobs import run_due
 
 pytestmark = pytest.mark.django_db(transaction=True)
 calls = []
@@ -96,11 +97,11 @@ def test_the_same_work_waits_only_once():
 
 def test_the_admin_shows_an_error_and_can_retry(admin_client):
     job = ask(refuse_once)
-    worker.run_due()
+    run_due()
     assert "Line 3 has no tag." in admin_client.get(page_url(job)).text
 
     admin_client.post(page_url(job), {"retry": ""})
-    worker.run_due()
+    run_due()
 
     assert (state(job), job.error, job.attempts) == ("done", "", 2)
 
@@ -108,7 +109,7 @@ def test_the_admin_shows_an_error_and_can_retry(admin_client):
 def test_a_crash_fails_its_job_and_no_other():
     broken, sound = ask(crash), ask(note, text="next")
 
-    worker.run_due()
+    run_due()
 
     assert (state(broken), state(sound)) == ("failed", "done")
     assert "KeyError" in broken.error
@@ -215,7 +216,7 @@ def test_a_job_can_give_way_to_others_or_wait_for_its_time():
     ask(note, text="between")
     later = ask(note, "later", text="later", due_at=timezone.now() + timedelta(hours=1))
 
-    worker.run_due()
+    run_due()
 
     assert calls == ["part", "between", "part"]
     assert (state(long), state(later)) == ("done", "queued")

@@ -9,7 +9,6 @@ from django.core.files.base import ContentFile
 
 from experiment.catalogue import store
 from experiment.jobs.models import Job
-from experiment.jobs.worker import run_due
 from experiment.outages import is_outage
 from experiment.project import environment
 from experiment.storage import files, secret_key
@@ -22,6 +21,7 @@ from seeding import snapshot
 from seeding.errors import InputError
 from seeding.judgements import judgements_of
 from tests.files import room_for
+from tests.jobs import run_due
 from tests.previews import upload
 
 pytestmark = [pytest.mark.s3, pytest.mark.django_db]

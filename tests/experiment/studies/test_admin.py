@@ -3,12 +3,12 @@ from dataclasses import asdict, fields
 
 import pytest
 
-from experiment.jobs.worker import run_due
 from experiment.studies.admin.forms import ProtocolForm
 from experiment.studies.models import SeedSet, Study
 from experiment.workbench.pages import page_url
 from seeding.protocol import PAPER, Protocol
 from seeding.strategies import PAPER_STRATEGIES
+from tests.jobs import run_due
 from tests.previews import Preview, upload
 
 

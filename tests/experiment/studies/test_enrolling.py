@@ -5,7 +5,6 @@ import pytest
 from django.contrib.auth.models import Permission
 from django.utils import timezone
 
-from experiment.jobs.worker import run_due
 from experiment.studies import lifecycle
 from experiment.studies.enrolment import Sample, enrol, give_addresses
 from experiment.studies.withdrawal import withdraw
@@ -13,6 +12,7 @@ from experiment.workbench.pages import page_url
 from seeding.errors import InputError
 from seeding.readers.roles.people import Person
 from tests.fixtures import people, sample
+from tests.jobs import run_due
 from tests.previews import Preview, staged_files, upload
 
 LIST = "email,member,name\nann@example.org,m001,Zoë Peña\nbo@example.org,,Bo\n"

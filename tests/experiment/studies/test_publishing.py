@@ -5,12 +5,12 @@ from django.utils import timezone
 
 from experiment.community.models import Application, Member, Removal
 from experiment.community.tagging import add_tag, apply_tags, remove_tag
-from experiment.jobs.worker import run_due
 from experiment.studies import lifecycle, publishing, withdrawal
 from experiment.studies.bots import play_out
 from experiment.workbench.pages import page_url
 from seeding.errors import InputError
 from seeding.folksonomy import tag_key
+from tests.jobs import publish, run_due
 from tests.volunteer import Tab
 
 
@@ -58,7 +58,7 @@ def test_a_researcher_previews_publishes_once_and_undoes_it(admin_client, closed
 def test_withdrawal_and_exclusion_take_back_only_that_persons(closed):
     ann, bob, cy = closed.participants.all()
     withdrawal.exclude(cy, "Too fast")
-    publishing.publish(closed)
+    publish(closed)
     assert on_site(closed) == applied_by(ann, bob)
 
     withdrawal.include(cy)
@@ -92,7 +92,7 @@ def test_ids_that_the_site_never_had_are_not_published(closed):
     closed.participants.filter(number=1).update(member="", has_history=False)
     closed.participants.filter(number=2).update(member="staff-4711", has_history=False)
 
-    publishing.publish(closed)
+    publish(closed)
 
     members = {member for member, _, _ in on_site(closed)}
     guests = members - {closed.participants.get(number=3).member}
@@ -103,9 +103,9 @@ def test_ids_that_the_site_never_had_are_not_published(closed):
 def test_open_empty_and_simulated_studies_are_refused(make_study, study):
     play_out(simulated := make_study(2, ["hybrid"], name="bots", opened=False, simulated=True))
     with pytest.raises(InputError, match="made up"):
-        publishing.publish(simulated)
+        publish(simulated)
     with pytest.raises(InputError, match="once it has closed"):
-        publishing.publish(study)
+        publish(study)
     lifecycle.close_study(study)
     with pytest.raises(InputError, match="nothing to publish"):
         publishing.published_elsewhere(study, timezone.now().date())
@@ -142,7 +142,7 @@ def test_a_withdrawal_reaches_a_snapshot_frozen_since_publishing(admin_client, c
 
 
 def test_a_members_own_application_outlasts_the_study(closed):
-    publishing.publish(closed)
+    publish(closed)
     member, tag, item = min(on_site(closed))
     add_tag(Member(site_id=closed.dataset_id, external_id=member), item, tag)
     publishing.unpublish(closed)
@@ -151,7 +151,7 @@ def test_a_members_own_application_outlasts_the_study(closed):
 
 
 def test_what_a_member_removed_since_the_study_began_is_not_put_back(closed):
-    publishing.publish(closed)
+    publish(closed)
     ann = closed.participants.first()
     removed, adopted, *_ = sorted(applied_by(ann))
     member = Member(site_id=closed.dataset_id, external_id=ann.member)
@@ -166,5 +166,5 @@ def test_what_a_member_removed_since_the_study_began_is_not_put_back(closed):
 
     Removal.objects.update(time=ann.started_at - timedelta(days=1))
     publishing.unpublish(closed)
-    publishing.publish(closed)
+    publish(closed)
     assert on_site(closed) == everyone

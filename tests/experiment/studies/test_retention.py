@@ -19,7 +19,7 @@ from experiment.campaigns import control, suppression
 from experiment.community.models import Site
 from experiment.jobs import queue
 from experiment.jobs.models import Job
-from experiment.jobs.worker import do_chores, run_due
+from experiment.jobs.worker import do_chores
 from experiment.studies import lifecycle, publishing, retention, withdrawal
 from experiment.studies.enrolment import enrol
 from experiment.studies.models import Participant, Study, Suppression
@@ -27,6 +27,7 @@ from experiment.studies.schedule import schedule
 from experiment.workbench.pages import page_url
 from seeding.errors import InputError
 from seeding.readers.roles.people import Person
+from tests.jobs import publish, run_due
 from tests.mailbox import Mailbox
 from tests.volunteer import Tab
 
@@ -110,7 +111,7 @@ def test_results_exports_and_publishing_are_the_same_afterwards(closed, command,
         closed.refresh_from_db()
         command("export", "study", tmp_path / folder, "--format=csv")
         files = {path.name: path.read_text() for path in (tmp_path / folder).glob("*.csv")}
-        publishing.publish(closed)
+        publish(closed)
         tags = set(publishing.published_applications(closed).values_list("member", "item", "tag"))
         publishing.unpublish(closed)
         return report_on(closed).result["conditions"], files, tags

@@ -4,12 +4,12 @@ import pytest
 from django.utils import timezone
 
 from experiment.jobs.models import Job
-from experiment.jobs.worker import run_due
 from experiment.studies import lifecycle
 from experiment.studies.enrolment import Sample, enrol
 from experiment.studies.models import Study
 from experiment.workbench.pages import page_url
 from tests.fixtures import people
+from tests.jobs import run_due
 from tests.volunteer import Tab
 
 NEXT_YEAR = timezone.now().year + 1

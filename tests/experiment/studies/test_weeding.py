@@ -15,6 +15,7 @@ from experiment.workbench.pages import page_url
 from seeding.errors import InputError
 from seeding.progress import silent
 from tests.gardening import merge, weed, weed_item
+from tests.jobs import publish
 from tests.trials import begin, work
 from tests.volunteer import Tab
 
@@ -82,7 +83,7 @@ def test_publishing_and_the_lasting_effect_follow(make_study, dataset):
 
     items = chosen[gone] | chosen[kept]
     assert publishing.preview(study).applications == {kept: len(items)}
-    publishing.publish(study)
+    publish(study)
     assert items <= set(Shelf(dataset).items_with(kept.casefold())[0])
     assert measure(study, timezone.now().date(), silent)["tags"]["seeded"] == 1
 

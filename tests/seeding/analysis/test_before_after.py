@@ -7,7 +7,7 @@ from scipy.stats import chi2_contingency
 
 from seeding.analysis.before_after import Windows, contrast, count_in, events_of, match
 from seeding.analysis.lasting import days_missing, lasting_effect, logged_days
-from seeding.sample.traffic import LAST, OPENED, PUBLISHED, simulate_traffic
+from tests.traffic import LAST, OPENED, PUBLISHED, simulate_traffic
 
 WEEK = Windows.around(OPENED, PUBLISHED, 7)
 NO_APPLICATIONS = pd.DataFrame(columns=["member", "tag", "time", "source"])

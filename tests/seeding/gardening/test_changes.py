@@ -12,24 +12,12 @@ from seeding.folksonomy import build_folksonomy
 from seeding.gardening.changes import gardened
 from seeding.gardening.effects import Effects
 from seeding.gardening.fates import tag_fates
-from seeding.gardening.proposals import Action, Change
 from seeding.information import entropies
 from seeding.judgements import judgements_of
 from seeding.snapshot import read_corpus, write_corpus
 from seeding.usage import estimate_usage
 from tests.corpora import corpus_of
-
-
-def merge(tag, into):
-    return Change(Action.MERGE, tag, into)
-
-
-def weed(tag):
-    return Change(Action.WEED_TAG, tag)
-
-
-def weed_item(item):
-    return Change(Action.WEED_ITEM, item)
+from tests.gardening import merge, weed, weed_item
 
 
 def rows_of(corpus):

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 from scipy import special
 
+from benchmarks.accuracy.relevance_weights import fit_weights
 from seeding.corpus import describe_items
 from seeding.folksonomy import build_folksonomy
-from seeding.relevance.calibration import fit_weights
 from seeding.relevance.trust import interpolated_precision
 from seeding.relevance.votes import independence, pair_strengths
 from seeding.relevance.wording import read_wording, stems

@@ -1,4 +1,4 @@
-"""Deriving the model's weights from a real Tag Genome. Estimating never runs this."""
+"""Deriving the weights in `seeding.relevance.model` from a real Tag Genome."""
 
 from collections.abc import Mapping
 
