@@ -163,7 +163,7 @@ class Bench(ExitStack):
 
     def number_of(self, model: str, name: str) -> int:
         """The id of a `catalogue/dataset` or a `studies/study`, from the admin's list."""
-        listed = self.admin.open(f"/admin/{model}/").links("#result_list")
+        listed = self.admin.open(f"/admin/{model}/").links("h3")
         (url,) = (url for url, text in listed.items() if text == name and model in url)
         return int(re.search(r"/(\d+)/change/", url)[1])
 
