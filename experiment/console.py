@@ -13,6 +13,7 @@ from django.db import OperationalError
 from experiment import schema
 from experiment.locks import lock
 from experiment.storage import secret_key
+from experiment.whole_numbers import LARGEST, number_in
 from seeding.errors import InputError
 from seeding.phrases import one_line
 from seeding.progress import Progress, silent
@@ -137,6 +138,6 @@ def add_dates_argument(parser: ArgumentParser) -> None:
 
 
 def whole_number(text: str) -> int:
-    if not text.isdecimal() or int(text) >= 2**31:
-        raise ArgumentTypeError(f"{text!r} is not a whole number from 0 to {2**31 - 1}")
-    return int(text)
+    if (number := number_in(text)) is None:
+        raise ArgumentTypeError(f"{text!r} is not a whole number from 0 to {LARGEST}")
+    return number

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.paginator import Paginator
 from django.db.models import F, QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from analytics.admin.waiting import job_for
@@ -17,6 +17,7 @@ from analytics.models import TagItems, TagScore
 from analytics.reporting.tables import number
 from experiment.catalogue.models import Dataset, Item
 from experiment.studies.models import Study
+from experiment.whole_numbers import number_in
 from experiment.workbench.pages import render_page, visible
 from seeding.structured.categories import group_of
 from seeding.structured.criteria import CRITERIA
@@ -118,9 +119,7 @@ def _studies(request: HttpRequest, dataset: Dataset) -> QuerySet[Study]:
 def _study(request: HttpRequest, dataset: Dataset) -> Study | None:
     if not (pk := request.GET.get("study")):
         return None
-    if not pk.isdecimal() or len(pk) > 18:
-        raise Http404
-    return get_object_or_404(_studies(request, dataset), pk=int(pk))
+    return get_object_or_404(_studies(request, dataset), pk=number_in(pk))
 
 
 def _render(

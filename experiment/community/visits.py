@@ -20,6 +20,7 @@ from experiment.community.trials import placing
 from experiment.limits import rates
 from experiment.limits.counting import TooOften
 from experiment.statements import select
+from experiment.whole_numbers import number_in
 from seeding.errors import InputError
 
 LAST_PAGE = 100_000
@@ -65,8 +66,7 @@ class Visit:
 
     @property
     def page(self) -> int:
-        given = self.request.GET.get("page", "")[:6]
-        return min(max(int(given), 1), LAST_PAGE) if given.isdecimal() else 1
+        return min(number_in(self.request.GET.get("page", "")) or 1, LAST_PAGE)
 
     def paged(self, rows: Iterable[Any], size: int) -> tuple[list[Any], bool]:
         """This page's rows, and whether more follow."""

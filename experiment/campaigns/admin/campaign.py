@@ -12,6 +12,8 @@ from experiment.campaigns.models import Campaign
 from experiment.campaigns.sending import settle_abandoned
 from experiment.campaigns.smtp import current_obstacle
 from experiment.studies.models import Study
+from experiment.studies.models.people import number_of
+from experiment.whole_numbers import number_in
 from experiment.workbench.pages import (
     page_url,
     problems_on,
@@ -30,15 +32,10 @@ def numbered(study: Study, number: int) -> Campaign:
     raise Http404
 
 
-def number_in(text: str) -> int:
-    """-1, which matches no row, if the text is not a number."""
-    return int(text) if text.isdecimal() and len(text) < 10 else -1
-
-
 def overview(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
         try:
-            _act(request, study, number_in(request.POST.get("campaign", "")))
+            _act(request, study)
         except InputError as error:
             messages.error(request, str(error))
         return redirect(page_url(study, "mail"))
@@ -58,7 +55,9 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
     )
 
 
-def _act(request: HttpRequest, study: Study, number: int) -> None:
+def _act(request: HttpRequest, study: Study) -> None:
+    if (number := number_in(request.POST.get("campaign", ""))) is None:
+        raise Http404
     if "add" in request.POST:
         control.add_reminder(study, number)
         return
@@ -131,7 +130,7 @@ def _preview(request: HttpRequest, campaign: Campaign) -> dict[str, Any]:
         if "@" in wanted and sees_addresses(request):
             people = people.filter(email=wanted.lower())
         else:
-            people = people.filter(number=number_in(wanted.lstrip("Pp")))
+            people = people.filter(number=number_of(wanted))
     person = people.first()
     if person and sees_addresses(request):
         letter, to = letters.letter_to(campaign, person), person.email

@@ -6,10 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from experiment.campaigns import control, status
-from experiment.campaigns.admin.campaign import number_in, numbered
+from experiment.campaigns.admin.campaign import numbered
 from experiment.campaigns.models import Message
 from experiment.campaigns.sending import settle_abandoned
 from experiment.studies.models import Study
+from experiment.whole_numbers import number_in
 from experiment.workbench.pages import render_page
 
 MESSAGES_A_PAGE = 50

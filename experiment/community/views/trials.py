@@ -13,6 +13,7 @@ from experiment.community.browsing import ShownTag
 from experiment.community.models import Activity, Trial
 from experiment.community.trials import answering, offers
 from experiment.community.visits import Visit, on_site
+from experiment.whole_numbers import number_in
 from seeding.errors import InputError
 
 _REPLIES = {"yes": True, "no": False, "unsure": None}
@@ -62,10 +63,10 @@ def _answer_week(visit: Visit) -> HttpResponse:
 
 
 def _record(visit: Visit, way: str, fits: Mapping[str, bool | None]) -> None:
-    member, tag = visit.writer(), visit.request.POST.get("tag", "")
-    if not tag.isdecimal() or len(tag) > 9:
+    member, tag = visit.writer(), number_in(visit.request.POST.get("tag", ""))
+    if tag is None:
         raise BadRequest
-    answering.record(visit.site.pk, way, int(tag), member.external_id, fits)
+    answering.record(visit.site.pk, way, tag, member.external_id, fits)
 
 
 def _refused(visit: Visit, error: InputError, back: str) -> HttpResponse:

@@ -11,6 +11,7 @@ from experiment.spreadsheets import write_csv
 from experiment.studies import lifecycle, withdrawal
 from experiment.studies.admin.forms import ExclusionForm
 from experiment.studies.models import Study
+from experiment.studies.models.people import number_of
 from experiment.workbench.pages import attachment, page_url, render_page, sees_addresses, submitted
 
 PEOPLE_A_PAGE = 50
@@ -45,8 +46,7 @@ def people(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 def _matching(search: str, with_addresses: bool) -> Q:
-    number = search.lstrip("Pp")
-    match = Q(number=int(number[:9]) if number.isdecimal() else 0)
+    match = Q(number=number_of(search))
     if with_addresses:
         match |= Q(email__contains=search.lower()) | Q(member=search) | Q(recruit_id=search.lower())
     return match

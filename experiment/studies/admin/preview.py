@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404
 from experiment.studies import pages
 from experiment.studies.admin.seed_sets import first_page, seed_set_to_show
 from experiment.studies.models import Condition, Study
+from experiment.whole_numbers import number_in
 from experiment.workbench.pages import page_url
 from seeding.errors import InputError
 
@@ -21,8 +22,7 @@ def preview(request: HttpRequest, study: Study, strategy: str) -> HttpResponse:
         raise InputError("There is nothing to preview until the seed sets are chosen.")
     Study.objects.filter(pk=study.pk, previewed=False).update(previewed=True)
     steps = _steps(study, condition, seed_set.tags[: study.protocol.tags_per_participant])
-    asked = request.GET.get("step", "")
-    place = min(int(asked[:9]) if asked.isdecimal() else 0, len(steps) - 1)
+    place = min(number_in(request.GET.get("step", "")) or 0, len(steps) - 1)
     banner = {
         "of": condition,
         "person": seed_set.participant,

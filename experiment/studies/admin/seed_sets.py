@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404
 from experiment.catalogue.models import Item
 from experiment.studies import adapting
 from experiment.studies.models import Condition, SeedSet, SeedTag, Study
+from experiment.studies.models.people import number_of
 from experiment.workbench.pages import render_page, sees_addresses
 from seeding.dealing import recycling
 from seeding.dealing.adaptive import outlook
@@ -40,8 +41,7 @@ def seed_set_to_show(request: HttpRequest, condition: Condition) -> SeedSet | No
     personal = condition.seed_sets.exclude(participant=None).order_by("participant__number")
     if not sees_addresses(request):  # a member's ranking shows who they are
         personal = personal.filter(participant__has_history=False)
-    number = request.GET.get("person", "").lstrip("Pp")
-    wanted = int(number[:9]) if number.isdecimal() else 0
+    wanted = number_of(request.GET.get("person", "")) or 0
     return personal.filter(participant__number__gte=wanted).first() or personal.first() or shared
 
 

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from experiment.studies.models.design import Condition, Study, new_token
+from experiment.whole_numbers import number_in
 
 
 def keyed_hash(identifier: str) -> str:
@@ -154,6 +155,11 @@ class Participant(models.Model):
 
 def pseudonym(number: int) -> str:
     return f"P{number:04}"
+
+
+def number_of(typed: str) -> int | None:
+    """From a pseudonym, with or without its letter and zeros."""
+    return number_in(typed.lstrip("Pp"))
 
 
 class Suppression(models.Model):
