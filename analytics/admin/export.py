@@ -52,7 +52,7 @@ def export(request: HttpRequest, study: Study) -> HttpResponse:
         tab="export",
         form=form,
         export=kept,
-        job=job if job and (job.unfinished or job.error) else None,
+        job=queue.worth_showing(job),
         discarded=job
         and job.state == job.State.DONE
         and not Export.objects.filter(study=study).exists(),

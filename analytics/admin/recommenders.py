@@ -70,7 +70,7 @@ def recommenders(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         chosen=form["methods"].value() or ([] if form.is_bound else allowed),
         offer=offered,
         plan=split_sentences(offered) if allowed else [],
-        job=job if job and (job.unfinished or job.error) else None,
+        job=queue.worth_showing(job),
         run=run,
         runs=runs,
         corpus=dataset.latest_corpus(),

@@ -16,7 +16,6 @@ from experiment.catalogue.models import Dataset, Snapshot
 from experiment.jobs import queue
 from experiment.jobs.models import Job
 from experiment.studies.models import Study, Task
-from experiment.workbench import staging
 from experiment.workbench.pages import render_page, researcher, submitted, visible
 
 _FILES = Snapshot.Kind.JUDGEMENTS, Snapshot.Kind.CHECKS
@@ -67,7 +66,7 @@ def relevance(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         form=form,
         job=job,
         result=result,
-        upload=upload if upload and (upload.unfinished or upload.error) else None,
+        upload=queue.worth_showing(upload),
         imported=bool(dataset.summary["genome_tags"]),
         encoder=settings.TAGSEED_ENCODER,
         files=dataset.snapshots.filter(kind__in=_FILES).order_by("id"),
@@ -94,8 +93,7 @@ def _studies(request: HttpRequest, dataset: Dataset) -> list[dict[str, Any]]:
 def _upload(request: HttpRequest, dataset: Dataset, judgements: list[Any], kind: str) -> None:
     name, owner = ", ".join(file.name for file in judgements), researcher(request)
     files = {jobs.UPLOAD: judgements}
-    staged = staging.stage(owner, jobs.UPLOAD, files, uploads.LIFETIME, name=name)
-    uploads.schedule_clean_up()
+    staged = uploads.stage(owner, jobs.UPLOAD, files, name=name)
     queue.enqueue(
         jobs.add_upload,
         title=f"Read {name}",

@@ -79,8 +79,7 @@ def add_log(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     form = submitted(LogForm, request)
     if form.is_valid():
         files = {"usage": [form.cleaned_data["usage"]]}
-        upload = staging.stage(request.user, purpose, files, uploads.LIFETIME)
-        uploads.schedule_clean_up()
+        upload = uploads.stage(request.user, purpose, files)
         with problems_on(form, "usage"):
             _columns(request, upload)
             return redirect(f"{request.path}?upload={upload.token}")

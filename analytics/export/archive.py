@@ -35,9 +35,9 @@ def workspace(study: Study, parent: Path) -> Iterator[Path]:
 
 
 def request_export(study: Study, formats: list[str], owner: Any, identifying: bool = False) -> None:
-    job = queue.latest(make_archive, study.subject)
+    job = queue.under_way(make_archive, study.subject)
     wanted: dict[str, Any] = {"study": study.pk, "formats": formats, "identifying": identifying}
-    if not (job and job.unfinished and job.arguments == wanted):
+    if not (job and job.arguments == wanted):
         queue.enqueue(
             make_archive, title=f"Export {study}", subject=study.subject, owner=owner, **wanted
         )

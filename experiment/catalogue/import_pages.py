@@ -63,8 +63,7 @@ def _upload_page(request: HttpRequest, waiting: list[Staged]) -> HttpResponse:
     if form.is_valid():
         files = {part: request.FILES.getlist(part) for part in form.PARTS}
         details = {field: form.cleaned_data[field] for field in ("name", "release")}
-        upload = staging.stage(request.user, uploads.PURPOSE, files, uploads.LIFETIME, **details)
-        uploads.schedule_clean_up()
+        upload = uploads.stage(request.user, uploads.PURPOSE, files, **details)
         with problems_on(form):
             _preview(upload)
             return redirect(f"{request.path}?upload={upload.token}")

@@ -1,11 +1,12 @@
 """The jobs behind uploads: importing one, and removing those that were abandoned."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
 from django.contrib.auth.models import User
+from django.core.files.uploadedfile import UploadedFile
 
 from experiment.catalogue.forms import ImportForm
 from experiment.jobs import queue
@@ -83,10 +84,18 @@ def import_upload(
     return page_url(dataset)
 
 
-def schedule_clean_up() -> None:
-    """Call after staging any upload. One job waits for whichever expires first."""
+def stage(
+    owner: Any,
+    purpose: str,
+    files: Mapping[str, Sequence[UploadedFile]],
+    lifetime: timedelta = LIFETIME,
+    **details: Any,
+) -> Staged:
+    """Keep any upload until it is used or expires. One job waits for whichever expires first."""
+    staged = staging.stage(owner, purpose, files, lifetime, **details)
     if due_at := _discard_expired():
         queue.enqueue(clean_up, title="Remove abandoned uploads", subject="uploads", due_at=due_at)
+    return staged
 
 
 def clean_up(*, progress: Progress) -> None:

@@ -206,8 +206,7 @@ def schedule(dataset: Dataset, hours: int) -> None:
 
 
 def next_scheduled(dataset: Dataset) -> Job | None:
-    job = queue.latest(freeze_regularly, f"{dataset.subject}:schedule")
-    return job if job and job.unfinished else None
+    return queue.under_way(freeze_regularly, f"{dataset.subject}:schedule")
 
 
 def freeze_regularly(*, dataset: int, hours: int, progress: Progress) -> None:

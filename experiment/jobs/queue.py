@@ -60,6 +60,17 @@ def latest(function: Work, subject: str) -> Job | None:
     return Job.objects.filter(function=_name(function), subject=subject).first()
 
 
+def under_way(function: Work, subject: str) -> Job | None:
+    """The latest job, if it is waiting or running."""
+    job = latest(function, subject)
+    return job if job and job.unfinished else None
+
+
+def worth_showing(job: Job | None) -> Job | None:
+    """A page shows a job's progress or its error, and nothing once it has ended without one."""
+    return job if job and (job.unfinished or job.error) else None
+
+
 def pending(function: Work, subject: str) -> Job | None:
     """The job that is under way, or that failed too lately for a request to start it again."""
     job, since = latest(function, subject), timezone.now() - REST_AFTER_FAILURE

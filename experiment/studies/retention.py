@@ -52,8 +52,7 @@ def schedule_erasure(study: Study) -> None:
 
 
 def is_scheduled(study: Study) -> bool:
-    job = queue.latest(erase_on_time, study.subject)
-    return bool(job and job.unfinished)
+    return queue.under_way(erase_on_time, study.subject) is not None
 
 
 def reschedule_overdue() -> None:

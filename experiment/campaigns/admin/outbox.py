@@ -13,7 +13,7 @@ from experiment.studies.models import Study
 from experiment.whole_numbers import number_in
 from experiment.workbench.pages import render_page
 
-MESSAGES_A_PAGE = 50
+_PER_PAGE = 50
 
 
 def outbox(request: HttpRequest, study: Study, number: int) -> HttpResponse:
@@ -36,7 +36,7 @@ def outbox(request: HttpRequest, study: Study, number: int) -> HttpResponse:
         return redirect(request.get_full_path())
     # Ids first, so that a late page reads an index and not every row before it.
     ids = listed.order_by("due_at", "id").values_list("pk", flat=True)
-    page = Paginator(ids, MESSAGES_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(ids, _PER_PAGE).get_page(request.GET.get("page"))
     rows = Message.objects.filter(pk__in=list(page)).select_related("participant")
     return render_page(
         request,

@@ -20,7 +20,7 @@ from seeding.errors import InputError
 from seeding.progress import Progress
 
 PURPOSE = "photos"
-ON_A_PAGE = 48
+_PER_PAGE = 48
 UPLOADS_SHOWN = 3
 
 
@@ -67,7 +67,7 @@ def photos_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         tab="photos",
         form=form,
         jobs=Job.objects.filter(subject__startswith=_subject(dataset))[:UPLOADS_SHOWN],
-        page=Paginator(items, ON_A_PAGE).get_page(request.GET.get("page")),
+        page=Paginator(items, _PER_PAGE).get_page(request.GET.get("page")),
     )
 
 
@@ -77,8 +77,7 @@ def _subject(dataset: Dataset) -> str:
 
 def _queue(request: HttpRequest, dataset: Dataset, form: PhotosForm) -> HttpResponse:
     owner = researcher(request)
-    staged = staging.stage(owner, PURPOSE, {PURPOSE: form.cleaned_data["photos"]}, uploads.LIFETIME)
-    uploads.schedule_clean_up()
+    staged = uploads.stage(owner, PURPOSE, {PURPOSE: form.cleaned_data["photos"]})
     queue.enqueue(
         add_upload,
         title=f"Add photos to {dataset}",

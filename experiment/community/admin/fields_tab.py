@@ -15,6 +15,7 @@ from experiment.community.fields.setup import kinds_of
 from experiment.community.models import Field, FieldSetup, Site
 from experiment.community.suggestions import fitting
 from experiment.community.tag_rules import checked_tag
+from experiment.jobs import queue
 from experiment.spreadsheets import write_csv
 from experiment.workbench.pages import attachment, render_page, sees_addresses
 from seeding.errors import InputError
@@ -105,7 +106,7 @@ def fields_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         has_wordnet=bool(wordnet.installed()),
         suggesting=fitting.setup_of(dataset.pk).enabled,
         live=Site.objects.filter(dataset=dataset, enabled=True).exists(),
-        job=job if setup.enabled and job and (job.unfinished or job.error) else None,
+        job=queue.worth_showing(job) if setup.enabled else None,
     )
 
 

@@ -18,7 +18,7 @@ from experiment.community.suggestions import fitting
 from experiment.workbench.pages import page_url, problems_on, render_page, sees_addresses
 from seeding.errors import InputError
 
-MEMBERS = 25
+_PER_PAGE = 25
 
 
 class SiteForm(forms.ModelForm):
@@ -86,6 +86,6 @@ def _lists(request: HttpRequest, site: Site) -> dict[str, Any]:
     return {
         "address": addresses.home_url(site),
         "total": site.members.count(),
-        "page": Paginator(found, MEMBERS).get_page(request.GET.get("page")),
+        "page": Paginator(found, _PER_PAGE).get_page(request.GET.get("page")),
         "hidden": HiddenTag.objects.filter(dataset=site.pk).order_by("key"),
     }

@@ -9,6 +9,7 @@ from django.shortcuts import redirect
 from experiment.catalogue.models import Dataset
 from experiment.community.models import Site
 from experiment.community.suggestions import fitting, report
+from experiment.jobs import queue
 from experiment.spreadsheets import write_csv
 from experiment.workbench.pages import attachment, render_page, sees_addresses
 from seeding.errors import InputError
@@ -52,7 +53,7 @@ def suggestions_page(request: HttpRequest, dataset: Dataset) -> HttpResponse:
             {"name": name, "summary": one.summary, "objection": objections[name]}
             for name, one in sorted(METHODS.items(), key=lambda pair: bool(objections[pair[0]]))
         ],
-        job=job if job and (job.unfinished or job.error) else None,
+        job=queue.worth_showing(job),
         live=Site.objects.filter(dataset=dataset, enabled=True).exists(),
         splits=report.splits(dataset),
         **context,

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from experiment.catalogue.uploads import schedule_clean_up
+from experiment.catalogue import uploads
 from experiment.studies.jobs import queue_seed_sets
 from experiment.studies.lifecycle import lacking_seed_sets
 from experiment.studies.models import Participant, Study
@@ -119,11 +119,9 @@ def _start_page(request: HttpRequest, study: Study) -> HttpResponse:
 
 def _stage(request: HttpRequest, study: Study, choices: dict[str, Any], *files: Any) -> Staged:
     # The seed is fixed now, so that the sample which is enrolled is the one that was previewed.
-    upload = staging.stage(
+    return uploads.stage(
         request.user, study.subject, {"people": files}, LIFETIME, seed=new_seed(), choices=choices
     )
-    schedule_clean_up()
-    return upload
 
 
 def _to_preview(request: HttpRequest, upload: Staged) -> HttpResponse:

@@ -14,7 +14,7 @@ from experiment.studies.models import Study
 from experiment.studies.models.people import number_of
 from experiment.workbench.pages import attachment, page_url, render_page, sees_addresses, submitted
 
-PEOPLE_A_PAGE = 50
+_PER_PAGE = 50
 
 
 def people(request: HttpRequest, study: Study) -> HttpResponse:
@@ -37,7 +37,7 @@ def people(request: HttpRequest, study: Study) -> HttpResponse:
         "studies/people.html",
         study,
         tab="people",
-        page=Paginator(listed.order_by("number"), PEOPLE_A_PAGE).get_page(request.GET.get("page")),
+        page=Paginator(listed.order_by("number"), _PER_PAGE).get_page(request.GET.get("page")),
         groups=groups,
         group=group,
         search=search,
