@@ -1,17 +1,20 @@
 """Reading a published study's logs, without its participants, and comparing its tags."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, date, timedelta
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from analytics.lasting.confounding import seeded_by_others, suggestions_change
 from analytics.lasting.reading import NOBODY, PARTICIPANT, Participants, read_events
 from experiment.catalogue import genomes, store
+from experiment.catalogue.models import Dataset, Snapshot
 from experiment.community import history
-from experiment.community.rulings import rulings_of
+from experiment.community.rulings import Rulings, rulings_of
 from experiment.studies import publishing
 from experiment.studies.models import Study, Task
 from seeding.analysis import lasting
@@ -39,15 +42,11 @@ def measure(study: Study, today: date, progress: Progress) -> dict[str, Any]:
     end = widest.after + timedelta(widest.days)
 
     progress(0, "Reading the logs")
-    candidates = genomes.open_candidates(study.corpus, study.genome, study.protocol)
     rulings = rulings_of(dataset.pk)
+    candidates = _candidates(study, study.genome, rulings)
     chosen = publishing.preview(study, rulings).items
     applied = {tag_key(tag): items for tag, items in chosen.items()}
     applications = history.applications_frame(dataset)
-    if rulings.changes:
-        # The logs follow merges, so the study's snapshot and genome must as well.
-        data = gardened(replace(candidates.corpus, genome=candidates.genome), rulings.changes)
-        candidates = Candidates(data, data.genome or candidates.genome, study.protocol)
     if study.published_elsewhere_on:
         _mark_published(applications, applied, published)
     # A little past the end, to tell quiet days there from a log that stopped.
@@ -61,9 +60,7 @@ def measure(study: Study, today: date, progress: Progress) -> dict[str, Any]:
     own_accord = events[~events["prompted"]]
 
     progress(0.4, "Comparing seeded and unseeded tags")
-    shown = Task.objects.answered(study).values_list("tag", flat=True).distinct()
-    from_studies = applications["tag"][applications["source"] == "study"].unique()
-    touched = set(rulings.shown(map(tag_key, [*shown, *from_studies])))
+    touched = _touched(study, applications, rulings)
     sites = {study.dataset_id, dataset.pk}
     reseeded = set(rulings.shown(seeded_by_others(sites, widest, study)))
     groups = {
@@ -80,11 +77,7 @@ def measure(study: Study, today: date, progress: Progress) -> dict[str, Any]:
 
     progress(0.7, "Following the tags day by day")
     days = np.arange(np.datetime64(widest.before), np.datetime64(min(end, today)))
-    series = {}
-    for kind in MEASURES:
-        if (own := own_accord[own_accord["kind"] == kind]).size:
-            drawn = groups | {"matched": matched.get(kind, [])}
-            series[kind] = lasting.daily_series(own, drawn, days, logged[kind])
+    series = _series(own_accord, groups, matched, days, logged)
 
     progress(0.8, "Scoring the tags again")
     # Potential needs no usage, so it is given even before a window is complete.
@@ -92,18 +85,12 @@ def measure(study: Study, today: date, progress: Progress) -> dict[str, Any]:
     usage_days = lengths.get("view")
     windows = Windows.around(opened, published, usage_days or widest.days)
     scores = _scores(candidates, own_accord, applications, windows, groups)
-    prompted = events[events["prompted"]]
-    corpus = store.open_corpus(dataset.latest_corpus())
     everything = own_accord["count"][own_accord["day"] >= pd.Timestamp(widest.before)]
     return {
         "study": study.name,
         "dataset": dataset.name,
         "simulated": False,
-        "provenance": caveats(
-            applications=corpus.provenance,
-            relevance=candidates.genome.provenance,
-            usage=corpus.usage.provenance if corpus.usage else Provenance(),
-        ),
+        "provenance": _provenance(dataset, candidates),
         "opened": str(opened),
         "published": str(published),
         "today": str(today),
@@ -118,16 +105,62 @@ def measure(study: Study, today: date, progress: Progress) -> dict[str, Any]:
         "confounded": [[one.days, what] for one, what in changes.items() if one.days in compared],
         "score_days": windows.days,
         "scores": [row for row in scores if usage_days or row["score"] == "potential"],
-        "prompted": [
-            {"measure": kind, "group": name, "before": before, "after": after}
-            for kind in MEASURES
-            if (own := prompted[prompted["kind"] == kind]).size
-            for name, tags in groups.items()
-            for before, after in [count_in(own, tags, widest).sum(axis=0).astype(int).tolist()]
-        ],
+        "prompted": _prompted(events[events["prompted"]], groups, widest),
         "days": [str(day) for day in days],
         "series": series,
     }
+
+
+def _candidates(study: Study, genome: Snapshot, rulings: Rulings) -> Candidates:
+    """The logs follow merges, so the study's snapshot and genome must as well."""
+    candidates = genomes.open_candidates(study.corpus, genome, study.protocol)
+    if not rulings.changes:
+        return candidates
+    data = gardened(replace(candidates.corpus, genome=candidates.genome), rulings.changes)
+    return Candidates(data, data.genome or candidates.genome, study.protocol)
+
+
+def _touched(study: Study, applications: pd.DataFrame, rulings: Rulings) -> set[str]:
+    """The tags that this study asked about, or that any study applied."""
+    shown = Task.objects.answered(study).values_list("tag", flat=True).distinct()
+    from_studies = applications["tag"][applications["source"] == "study"].unique()
+    return set(rulings.shown(map(tag_key, [*shown, *from_studies])))
+
+
+def _series(
+    events: pd.DataFrame,
+    groups: dict[str, list[str]],
+    matched: dict[str, list[str]],
+    days: NDArray[np.datetime64],
+    logged: Mapping[str, NDArray[np.datetime64]],
+) -> dict[str, Any]:
+    series = {}
+    for kind in MEASURES:
+        if (own := events[events["kind"] == kind]).size:
+            drawn = groups | {"matched": matched.get(kind, [])}
+            series[kind] = lasting.daily_series(own, drawn, days, logged[kind])
+    return series
+
+
+def _prompted(
+    events: pd.DataFrame, groups: dict[str, list[str]], windows: Windows
+) -> list[dict[str, Any]]:
+    return [
+        {"measure": kind, "group": name, "before": before, "after": after}
+        for kind in MEASURES
+        if (own := events[events["kind"] == kind]).size
+        for name, tags in groups.items()
+        for before, after in [count_in(own, tags, windows).sum(axis=0).astype(int).tolist()]
+    ]
+
+
+def _provenance(dataset: Dataset, candidates: Candidates) -> list[dict[str, Any]]:
+    corpus = store.open_corpus(dataset.latest_corpus())
+    return caveats(
+        applications=corpus.provenance,
+        relevance=candidates.genome.provenance,
+        usage=corpus.usage.provenance if corpus.usage else Provenance(),
+    )
 
 
 def _mark_published(applications: pd.DataFrame, applied: dict[str, set[str]], day: date) -> None:

@@ -5,7 +5,16 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from analytics.reporting.figures import ACCENT, AXIS, COLOURS, RULE, Figure, count_ticks, frame
+from analytics.reporting.figures import (
+    ACCENT,
+    AXIS,
+    COLOURS,
+    RULE,
+    Figure,
+    count_ticks,
+    error_bars,
+    frame,
+)
 from seeding.strategies import STRATEGY_LABELS
 
 
@@ -36,16 +45,11 @@ def dropout(stopped: Mapping[str, Counter[int]], pages: int, note: str) -> Figur
 
 
 def page_times(quartiles: Mapping[int, list[float]], pages: int, note: str) -> Figure:
+    spreads = [(middle, (low, high)) for low, middle, high in quartiles.values()]
     medians = {
         "x": list(quartiles),
         "y": [middle for _, middle, _ in quartiles.values()],
-        "error_y": {
-            "array": [high - middle for _, middle, high in quartiles.values()],
-            "arrayminus": [middle - low for low, middle, _ in quartiles.values()],
-            "color": RULE,
-            "thickness": 1.5,
-            "width": 0,
-        },
+        "error_y": error_bars(spreads, color=RULE, width=0),
         "mode": "markers",
         "marker": {"color": ACCENT, "size": 8},
         "showlegend": False,

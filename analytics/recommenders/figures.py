@@ -2,7 +2,7 @@
 
 from analytics.recommenders.sheets import OBSERVED, resting_on
 from analytics.recommenders.wording import Comparison
-from analytics.reporting.figures import COLOURS, RULE, Figure, figure, rows
+from analytics.reporting.figures import COLOURS, RULE, Figure, error_bars, figure, rows
 from analytics.reporting.tables import Result
 
 _PALETTE = list(COLOURS.values())[:0:-1]
@@ -21,13 +21,7 @@ def figures_of(result: Result, comparison: Comparison) -> dict[str, Figure]:
 
 def _accuracy(basis: Result, comparison: Comparison) -> Figure:
     ranked = comparison["rows"]
-
-    def reach(end: int) -> list[float | None]:
-        return [
-            abs(ends[end] - row["ndcg"]) if (ends := row["intervals"]["ndcg"]) else None
-            for row in ranked
-        ]
-
+    estimates = [(row["ndcg"], row["intervals"]["ndcg"]) for row in ranked]
     bars = {
         "type": "bar",
         "orientation": "h",
@@ -35,7 +29,7 @@ def _accuracy(basis: Result, comparison: Comparison) -> Figure:
         "x": [row["ndcg"] for row in ranked],
         "width": 0.6,
         "marker": {"color": _ONE},
-        "error_x": {"array": reach(1), "arrayminus": reach(0), "thickness": 1.5, "width": 3},
+        "error_x": error_bars(estimates, width=3),
         "hovertemplate": "%{x:.4f}<extra></extra>",
     }
     x, y = {"title": "nDCG@10", "rangemode": "nonnegative"}, rows([row["title"] for row in ranked])

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from analytics.reporting.figures import COLOURS, Figure, Trace, figure, rows
+from analytics.reporting.figures import COLOURS, Figure, Trace, error_bars, figure, rows
 from analytics.reporting.tables import Arm, Result
 
 
@@ -19,9 +19,6 @@ def by_arm(
 
 
 def bars(result: Result, arms: list[Arm], interval: str, title: str, absent: str) -> Figure:
-    def reach(end: int) -> list[float | None]:
-        return [abs(arm[interval][end] - arm["gain"]) if arm[interval] else None for arm in arms]
-
     bars = {
         "type": "bar",
         "orientation": "h",
@@ -29,7 +26,7 @@ def bars(result: Result, arms: list[Arm], interval: str, title: str, absent: str
         "x": [arm["gain"] for arm in arms],
         "width": 0.6,
         "marker": {"color": [COLOURS[arm["strategy"]] for arm in arms]},
-        "error_x": {"array": reach(1), "arrayminus": reach(0), "thickness": 1.5},
+        "error_x": error_bars((arm["gain"], arm[interval]) for arm in arms),
         "hovertemplate": "%{x:+.5f} bits<extra></extra>",
     }
     return by_arm(result, arms, [bars], {"title": title}, "gain", absent)

@@ -1,6 +1,6 @@
 """What all figures share. They are plain dicts, as Plotly's own classes are slow to load."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 from itertools import cycle
 from typing import Any
@@ -52,6 +52,15 @@ def figure(result: Result, traces: list[Trace], x: Trace, y: Trace, **layout: An
     around = frame(note := caption(result))
     around["margin"]["t"] += 8 * note.count("<br>")
     return {"data": traces, "layout": around | defaults | axes | layout}
+
+
+def error_bars(estimates: Iterable[tuple[float, Sequence[float] | None]], **style: Any) -> Trace:
+    """Each value comes with its interval, if it has one. Plotly wants the distances to its ends."""
+    below, above = [], []
+    for value, ends in estimates:
+        below.append(abs(value - ends[0]) if ends else None)
+        above.append(abs(ends[1] - value) if ends else None)
+    return {"array": above, "arrayminus": below, "thickness": 1.5} | style
 
 
 def rows(labels: Sequence[str]) -> Trace:

@@ -3,7 +3,16 @@
 from itertools import pairwise
 from math import log10
 
-from analytics.reporting.figures import COLOURS, RULE, Figure, Trace, figure, plain, rows
+from analytics.reporting.figures import (
+    COLOURS,
+    RULE,
+    Figure,
+    Trace,
+    error_bars,
+    figure,
+    plain,
+    rows,
+)
 from analytics.reporting.tables import Result
 from analytics.reuse.measuring import POSTS_COUNTED
 from analytics.reuse.sheets import OTHER, OWN, SLIDES, sheets_of
@@ -30,17 +39,14 @@ def figures_of(result: Result) -> dict[str, Figure]:
 
 
 def _dots(name: str, x: list[object], estimates: list[Result], key: str, colour: str) -> Trace:
-    reach = {
-        "array": [one["high"] - one[key] for one in estimates],
-        "arrayminus": [one[key] - one["low"] for one in estimates],
-    }
+    spreads = [(one[key], (one["low"], one["high"])) for one in estimates]
     return {
         "name": name,
         "x": x,
         "y": [one[key] for one in estimates],
         "mode": "markers",
         "marker": {"color": colour, "size": 7},
-        "error_y": reach | {"color": colour, "thickness": 1.2, "width": 0},
+        "error_y": error_bars(spreads, color=colour, thickness=1.2, width=0),
     }
 
 
