@@ -1,6 +1,6 @@
 """The lasting effect of seeding some tags: the paper's Table 5, with matched tags beside it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, replace
 from datetime import date, timedelta
 from typing import Any
@@ -112,7 +112,7 @@ def lasting_effect(
 
 
 def daily_series(
-    events: pd.DataFrame, groups: dict[str, Sequence[str]], days: Days, logged: Days
+    events: pd.DataFrame, groups: Mapping[str, Sequence[str]], days: Days, logged: Days
 ) -> dict[str, list[float | None]]:
     """Events a day for the average tag of each group; None while there was no log."""
     known, series = np.isin(days, logged), {}

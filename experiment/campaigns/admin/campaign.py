@@ -130,7 +130,7 @@ def _preview(request: HttpRequest, campaign: Campaign) -> dict[str, Any]:
         if "@" in wanted and sees_addresses(request):
             people = people.filter(email=wanted.lower())
         else:
-            people = people.filter(number=number_of(wanted))
+            people = people.filter(number=number_of(wanted) or 0)
     person = people.first()
     if person and sees_addresses(request):
         letter, to = letters.letter_to(campaign, person), person.email

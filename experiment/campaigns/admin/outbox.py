@@ -27,7 +27,7 @@ def outbox(request: HttpRequest, study: Study, number: int) -> HttpResponse:
     if request.method == "POST":
         again = "again" in request.POST
         which = request.POST.get("again" if again else "count", "")
-        chosen = listed if which == "all" else listed.filter(pk=number_in(which))
+        chosen = listed if which == "all" else listed.filter(pk=number_in(which) or 0)
         decide = control.send_again if again else control.count_as_sent
         count = decide(campaign, chosen, request.user)
         messages.success(request, f"{'Queued again' if again else 'Counted as sent'}: {count:,}.")
