@@ -48,7 +48,7 @@ def measure(study: Study, today: date, progress: Progress) -> dict[str, Any]:
     applied = {tag_key(tag): items for tag, items in chosen.items()}
     applications = history.applications_frame(dataset)
     if study.published_elsewhere_on:
-        _mark_published(applications, applied, published)
+        _credit_to_study(applications, applied, published)
     # A little past the end, to tell quiet days there from a log that stopped.
     until = end + timedelta(lasting.LONGEST_SILENCE + 1)
     since, participants = opened - _USAGE_FOR_MATCHING, Participants(study, dataset)
@@ -163,7 +163,7 @@ def _provenance(dataset: Dataset, candidates: Candidates) -> list[dict[str, Any]
     )
 
 
-def _mark_published(applications: pd.DataFrame, applied: dict[str, set[str]], day: date) -> None:
+def _credit_to_study(applications: pd.DataFrame, applied: dict[str, set[str]], day: date) -> None:
     """Another site's log does not say which rows were the study's, or under whose name they went
     in. They are its pairs of tag and item that appeared that day, in whatever time zone."""
     near = applications[

@@ -28,7 +28,7 @@ _EARLIEST = EARLIEST_TIME.item().replace(tzinfo=UTC)
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
-def _one_line(text: str) -> str:
+def _refuse_controls(text: str) -> str:
     if _CONTROLS.search(text):
         raise ValueError("Remove line breaks and other control characters")
     return text
@@ -55,12 +55,14 @@ def _strategy(name: str) -> str:
 
 
 OptionalId = Annotated[
-    str, StringConstraints(strip_whitespace=True, max_length=_LONGEST), AfterValidator(_one_line)
+    str,
+    StringConstraints(strip_whitespace=True, max_length=_LONGEST),
+    AfterValidator(_refuse_controls),
 ]
 Id = Annotated[
     str,
     StringConstraints(strip_whitespace=True, min_length=1, max_length=_LONGEST),
-    AfterValidator(_one_line),
+    AfterValidator(_refuse_controls),
 ]
 Tag = Annotated[Id, AfterValidator(tidy_tag), Field(examples=["film noir"])]
 # Not for removing or skipping, which must reach whatever an import holds.
@@ -111,7 +113,7 @@ class NewApplication(Removal):
 
 class Batch(Sent):
     batch: Annotated[
-        str, StringConstraints(min_length=1, max_length=100), AfterValidator(_one_line)
+        str, StringConstraints(min_length=1, max_length=100), AfterValidator(_refuse_controls)
     ] = Field(description="Your id for this batch. Keep it when you retry.")
 
 
