@@ -62,14 +62,19 @@ def large_table(path: Path, schema: Schema, intake: Intake) -> Iterator[LargeTab
         with readable(path), open_text(path) as file:
             header, _ = header_of_text(file, schema, path.name, intake)
             accept_header(header, schema, path.name, intake)
-            if file.encoding == "utf_8":
+            # Told to skip a title, DuckDB may count its lines otherwise, and skip rows too.
+            if file.encoding == "utf_8" and header.line <= 1:
                 plain.symlink_to(path.resolve())
+                skip = header.line
             else:
                 file.seek(0)
+                for _ in range(header.line):
+                    file.readline()
+                skip = 0
                 with plain.open("w", encoding="utf-8", newline="") as copy:
                     shutil.copyfileobj(file, copy)
         try:
-            yield LargeTable(path.name, header, db, _scan(plain, header))
+            yield LargeTable(path.name, header, db, _scan(plain, header, skip))
         except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
             raise InputError(
                 f"There is no room to count {path.name}. Free some space in "
@@ -97,7 +102,7 @@ def literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-def _scan(path: Path, header: Header) -> str:
+def _scan(path: Path, header: Header, skip: int) -> str:
     names = [f"c{place}" for place in range(len(header.cells))]
     roles = ", ".join(f"{names[place]} AS {role}" for role, place in header.positions.items())
     file = literal(str(path))
@@ -109,6 +114,6 @@ def _scan(path: Path, header: Header) -> str:
     quote = literal('"' if header.quoted else "")
     return (
         f"SELECT {roles} FROM read_csv({file}, auto_detect=false, header=false, "
-        f"skip={header.line}, null_padding=true, delim={literal(header.separator)}, "
+        f"skip={skip}, null_padding=true, delim={literal(header.separator)}, "
         f"quote={quote}, escape={quote}, columns={{{types}}})"
     )

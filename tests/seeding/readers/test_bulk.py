@@ -42,3 +42,10 @@ def test_nor_do_those_in_another_encoding(write, monkeypatch):
 def test_released_scores_never_take_the_slow_way(write, name, text):
     table = relevance._read_large(write(name, text), Intake())
     assert table["relevance"].tolist() == [0.5]
+
+
+@pytest.mark.parametrize("title", ['"Ratings of\nlast year"\n', "Ratings\r\n", "Ratings\r\r\n"])
+def test_no_row_is_skipped_with_a_title(write, monkeypatch, title):
+    monkeypatch.delattr(ratings, "read_table")
+    path = write("ratings.csv", f"{title}userId,movieId\n1,5\n2,6\n")
+    assert ratings.count_rows_by_item(path, Intake()).to_dict() == {"5": 1, "6": 1}
