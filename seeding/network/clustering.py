@@ -1,9 +1,9 @@
 """The share of a tag's pairs of neighbours that are linked (Capocci and Caldarelli, eq. 3)."""
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from seeding.compiling import compiled
 from seeding.network.walking import Places, Walk
 
 MOST_EDGES = 20_000_000  # that counting may hold, at four bytes each
@@ -46,7 +46,7 @@ def sampled_clustering(walk: Walk, rng: np.random.Generator) -> NDArray[np.float
     return clustering
 
 
-@numba.njit(nogil=True, cache=True)
+@compiled()
 def _count_triangles(
     starts: NDArray[np.int64],
     ends: NDArray[np.int64],
@@ -69,7 +69,7 @@ def _count_triangles(
             marks[tag] = 0
 
 
-@numba.njit(nogil=True, cache=True)
+@compiled()
 def _count_linked(
     tag: int, near: Places, draws: NDArray[np.float64], starts: Places, items: Places
 ) -> int:

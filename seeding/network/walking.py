@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+
+from seeding.compiling import compiled
 
 Places = NDArray[np.int32]
 
@@ -52,7 +53,7 @@ def _arrays(matrix: sparse.csr_array) -> tuple[Places, Places]:
     return matrix.indptr.astype(np.int32), matrix.indices.astype(np.int32)
 
 
-@numba.njit(nogil=True, cache=True)
+@compiled()
 def _gather(
     tag: int,
     size: int,

@@ -10,11 +10,11 @@ that hold the tag already, so a draw seldom visits the others.
 
 from collections.abc import Iterator
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from seeding.compiling import compiled
 from seeding.matrices import count_pairs, spans, starts_of
 
 
@@ -49,7 +49,7 @@ def chain(
         yield tag, topic
 
 
-@numba.njit(error_model="numpy", fastmath=True, nogil=True, cache=True)
+@compiled(error_model="numpy", fastmath=True)
 def _sweep(
     starts: NDArray[np.int64],  # of each document's tokens
     tag: NDArray[np.int32],

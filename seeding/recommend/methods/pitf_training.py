@@ -8,11 +8,11 @@ and then teaches nothing. Here it meets many rivals in a softmax, some of them h
 Each vector has its own Adagrad rate. Times play no part.
 """
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from seeding.compiling import compiled
 from seeding.folksonomy import NO_MEMBER
 from seeding.matrices import count_pairs
 from seeding.progress import Progress
@@ -95,7 +95,7 @@ def _draw_from_rows(
 
 
 # Plain loops and borrowed work space compile several times faster than array expressions.
-@numba.njit(error_model="numpy", fastmath=True, nogil=True, cache=True)
+@compiled(error_model="numpy", fastmath=True)
 def _descend(
     starts: NDArray[np.int64],  # of each step's post in `tag`
     sizes: NDArray[np.int64],
