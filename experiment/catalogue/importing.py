@@ -72,17 +72,16 @@ def store_reading(
         noun=corpus.noun,
         summary=_summarise(reading),
     )
-    items = list(tiles.tile_rows(corpus))
     progress(0, "Writing the snapshot")
     with _stored_snapshots(reading) as snapshots:
-        progress(0.5, f"Storing {len(items):,} {corpus.noun}s")
+        progress(0.5, f"Storing {corpus.items['showable'].sum():,} {corpus.noun}s")
         try:
-            with transaction.atomic():
+            with tiles.ready_to_store(tiles.tile_rows(corpus)) as store_tiles, transaction.atomic():
                 dataset.save()
                 dataset.researchers.set(researchers)
                 for fields in snapshots:
                     dataset.snapshots.create(**fields)
-                tiles.store_tiles(items, dataset)
+                store_tiles(dataset)
                 if along_with:
                     along_with(dataset)
         except IntegrityError:

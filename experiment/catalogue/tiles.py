@@ -1,14 +1,18 @@
 """A corpus's items as the rows that tiles show."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import compress, pairwise
+from typing import Any
 
 import numpy as np
 from django.db import connection
 
 from experiment.catalogue.models import Dataset, Item
+from experiment.statements import fetch, marks
 from seeding.corpus import Corpus
 from seeding.folksonomy import Folksonomy
 
@@ -59,21 +63,59 @@ def _most_applied_as_json(folksonomy: Folksonomy) -> Iterator[str]:
 
 
 def store_tiles(rows: Iterable[Row], dataset: Dataset) -> None:
-    # Plain SQL, as a log may have millions of items, and SQLite lets nobody else write meanwhile.
+    # Plain SQL, as a log may have millions of items.
+    into, rest = _insertion(dataset)
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"{into} VALUES ({marks(len(_COLUMNS) + len(rest))}) ON CONFLICT DO NOTHING",
+            [row + rest for row in rows],
+        )
+
+
+@contextmanager
+def ready_to_store(rows: Iterable[Row]) -> Iterator[Callable[[Dataset], None]]:
+    """Gives a `store_tiles` for these rows that keeps its transaction short.
+
+    SQLite lets nobody else write meanwhile, so the rows wait in a private table, which needs
+    no lock, and are copied from there in one statement.
+    """
+    if connection.vendor != "sqlite":
+        yield partial(store_tiles, list(rows))
+        return
+
+    def copy(dataset: Dataset) -> None:
+        into, rest = _insertion(dataset)
+        waiting = f"SELECT *, {marks(len(rest))} FROM temp.tiles ORDER BY rowid"
+        fetch(f"{into} {waiting} ON CONFLICT DO NOTHING", *rest)
+
+    [(usual_cache,)] = fetch("PRAGMA cache_size")
+    fetch(f"CREATE TEMP TABLE tiles ({', '.join(_COLUMNS)})")
+    try:
+        fetch("SAVEPOINT tiles")  # unlike our transactions, it does not take the write lock
+        try:
+            insert = f"INSERT INTO temp.tiles VALUES ({', '.join('?' * len(_COLUMNS))})"
+            with connection.wrap_database_errors:
+                connection.connection.executemany(insert, rows)
+        finally:
+            if connection.connection.in_transaction:  # a full disk may have ended it
+                fetch("RELEASE tiles")
+        fetch("PRAGMA cache_size = -256000")  # kilobytes at most, to hold the index of ids
+        yield copy
+    finally:
+        fetch(f"PRAGMA cache_size = {usual_cache}")
+        fetch("DROP TABLE temp.tiles")
+
+
+def _insertion(dataset: Dataset) -> tuple[str, tuple[Any, ...]]:
+    """How the statement starts, and the values that follow each row's own."""
     blank = Item(dataset=dataset)
     alike = {
         field.column: field.get_db_prep_save(getattr(blank, field.attname), connection)
         for field in Item._meta.fields
         if not (field.primary_key or field.name in _COLUMNS)
     }
-    columns = [*_COLUMNS, *map(str, alike)]
-    rest = tuple(alike.values())
-    with connection.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO catalogue_item ({', '.join(map(connection.ops.quote_name, columns))}) "
-            f"VALUES ({', '.join(['%s'] * len(columns))}) ON CONFLICT DO NOTHING",
-            [row + rest for row in rows],
-        )
+    columns = ", ".join(map(connection.ops.quote_name, [*_COLUMNS, *map(str, alike)]))
+    return f"INSERT INTO catalogue_item ({columns})", tuple(alike.values())
 
 
 def line_of_names(names: list[str]) -> str:
