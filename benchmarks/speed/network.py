@@ -9,7 +9,12 @@ from benchmarks.bench import Bench
 TARGET = {"seconds": 10, "megabytes": 1000}
 
 
-def run(bench: Bench) -> None:
+def run(shared: Bench) -> None:
+    with shared.apart() as bench:  # the server's memory is judged
+        _run(bench)
+
+
+def _run(bench: Bench) -> None:
     shape = bench.size.articles
     bench.json("import_dataset", bench.data.folder(shape), "--name=articles")
     with bench.row("command", "network", usual=TARGET) as row:
