@@ -104,5 +104,6 @@ def clean_up(*, progress: Progress) -> None:
 
 
 def _discard_expired() -> datetime | None:
-    importing = Job.objects.filter(subject__startswith=_SUBJECT, state__in=Job.UNFINISHED)
-    return staging.discard_expired([job.subject.removeprefix(_SUBJECT) for job in importing])
+    """Any job that reads an upload takes its token as `upload`."""
+    reading = Job.objects.filter(arguments__has_key="upload", state__in=Job.UNFINISHED)
+    return staging.discard_expired([job.arguments["upload"] for job in reading])

@@ -183,6 +183,19 @@ def test_an_abandoned_upload_is_removed_after_a_day(start, monkeypatch):
     assert hours_later(37) == set()
 
 
+def test_an_upload_outlasts_its_day_while_any_job_waits_to_read_it(start, monkeypatch):
+    began = timezone.now()
+    start(source=upload("log.csv", LOG))
+    (token,) = {path.parents[3].name for path in staged_files() if path.suffix == ".csv"}
+    waiting = {"arguments": {"upload": token}, "due_at": began + timedelta(days=9)}
+    Job.objects.create(function="photos", subject="dataset:1", title="Add photos", **waiting)
+
+    monkeypatch.setattr(timezone, "now", lambda: began + timedelta(days=2))
+    run_due()
+
+    assert "log.csv" in {path.name for path in staged_files()}
+
+
 def test_an_import_whose_worker_died_just_after_storing_it_ends_well(start):
     imported(start(source=upload("log.csv", LOG)))
     job = Job.objects.filter(title="Import mine")
