@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,6 +16,7 @@ from seeding.folksonomy import with_added
 from seeding.information import entropies
 from seeding.protocol import Protocol
 from seeding.readers.dataset import read_dataset
+from seeding.readers.frames import Columns, Table, as_file, log_as_file
 from seeding.readers.roles.applications import read_applications
 from seeding.relevance import encoder_source
 from seeding.relevance.encoder import open_encoder
@@ -25,9 +25,6 @@ from seeding.seed_set import describe_seed_set
 from seeding.simulation import planning
 from seeding.simulation.design import PEOPLE, Design
 from seeding.strategies import PAPER_STRATEGIES, PERSONALIZED, strategy_named
-
-# A frame, or the path of anything that `import_dataset` reads.
-Table = pd.DataFrame | str | PathLike[str]
 
 
 class Dataset:
@@ -44,19 +41,19 @@ class Dataset:
         relevance: Table | None = None,
         usage: Table | None = None,
         metadata: Table | None = None,
-        columns: Mapping[str, str] | None = None,
+        columns: Columns | None = None,
         dates: str = "",
         protocol: Protocol | None = None,
     ) -> None:
         further = {"relevance": relevance, "usage": usage, "metadata": metadata}
         with TemporaryDirectory() as folder:
             files: dict[str, Any] = {
-                name: _as_file(table, name, folder)
+                name: as_file(table, name, folder)
                 for name, table in further.items()
                 if table is not None
             }
-            log = _as_file(applications, "applications", folder)
-            reading = read_dataset(log, **files, columns=columns, dates=dates)
+            log, headers = log_as_file(applications, columns, folder)
+            reading = read_dataset(log, **files, columns=headers, dates=dates)
         self._corpus, self._protocol = reading.corpus, protocol or Protocol()
         _warn_of([*reading.notes, *_left_out(reading.skipped)])
 
@@ -73,11 +70,13 @@ class Dataset:
         return entropies(self._corpus.folksonomy).efficiency
 
     def seed_set(
-        self, strategy: str = "hybrid", *, member: str | int | None = None, seed: int = 0
+        self, strategy: str = "hybrid", *, member: str | float | None = None, seed: int = 0
     ) -> pd.DataFrame:
         """A row for each tag, best first. `member` is for Personalized, `seed` for Baseline."""
         if strategy_named(strategy).name == PERSONALIZED and member is None:
             raise InputError("Personalized needs `member`, the id of someone who has tagged.")
+        if isinstance(member, float | np.floating) and float(member).is_integer():
+            member = int(member)
         found = describe_seed_set(self._candidates, strategy, seed, str(member))
         # The caveats come first among the notes, and the frame itself carries those.
         _warn_of(found["notes"][len(found["provenance"]) :])
@@ -85,11 +84,11 @@ class Dataset:
         return _labelled(pd.DataFrame(found["tags"], columns=columns), found["provenance"])
 
     def gain(
-        self, applications: Table, *, columns: Mapping[str, str] | None = None, dates: str = ""
+        self, applications: Table, *, columns: Columns | None = None, dates: str = ""
     ) -> float:
         """The bits of efficiency that these further applications would add."""
         with TemporaryDirectory() as folder:
-            log = read_applications(_as_file(applications, "applications", folder), columns, dates)
+            log = read_applications(*log_as_file(applications, columns, folder), dates)
         together, skipped = with_added(self._corpus.folksonomy, log)
         _warn_of(_left_out(skipped))
         return entropies(together).efficiency - self.efficiency
@@ -122,30 +121,6 @@ class Dataset:
                 encoder = open_encoder(encoder_source(), Path(cache))
                 genome = estimate_genome(corpus, tags, encoder=encoder)
         return Candidates(corpus, genome, protocol)
-
-
-def _as_file(table: Table, name: str, folder: str) -> Path:
-    """A frame goes through a file, so that the readers' rules and checks are the only ones."""
-    if not isinstance(table, pd.DataFrame):
-        return Path(table).expanduser()
-    named = [level for level in table.index.names if level and level not in table.columns]
-    frame = table.reset_index(named) if named else table.copy(deep=False)
-    for place in np.flatnonzero(frame.dtypes == np.dtype(object)).tolist():
-        frame.isetitem(place, frame.iloc[:, place].map(_listed).to_numpy())
-    path = Path(folder, f"{name}.csv")
-    frame.to_csv(path, index=False)
-    return path
-
-
-def _listed(cell: object) -> object:
-    """The readers know a list as Python prints it. Arrays and sets print otherwise."""
-    if isinstance(cell, set | frozenset):
-        return sorted(map(str, cell))
-    if isinstance(cell, list | tuple | np.ndarray):
-        return [
-            entry if isinstance(entry, dict) else str(entry) for entry in cell if pd.notna(entry)
-        ]
-    return cell
 
 
 def _labelled(frame: pd.DataFrame, caveats: Sequence[Mapping[str, str]]) -> pd.DataFrame:

@@ -96,7 +96,37 @@ def test_frames_are_read_as_pandas_users_hold_them(holder):
     assert isinstance(frame["tags"].iloc[0], type(tags[0]))
 
 
+LOG = pd.DataFrame({"item": [1, 2, 2], "tag": ["film noir", "film noir", "1984"]})
+LISTS = LOG.groupby("item")["tag"].agg(list)
+
+
+@pytest.mark.parametrize(
+    ("frame", "columns"),
+    [
+        (LOG.astype({"item": float, "tag": "category"}), None),
+        (LOG.assign(time=pd.Timestamp("2020-01-01", tz="Asia/Tokyo")), None),
+        (LOG.assign(tag=LOG["tag"].str.replace(" ", "\r")), None),
+        (LOG.assign(tag=LOG["tag"].map(str.encode)), None),
+        (LOG.set_axis([0, 1], axis=1), {"item": 0, "tag": 1}),
+        (LOG.groupby(["item", "tag"]).agg({"tag": ["size"]}), None),
+        (LISTS, None),
+        (LISTS.to_frame("said"), {"tag": "said"}),
+    ],
+)
+def test_the_shape_of_a_frame_does_not_change_the_log(frame, columns):
+    data = seeding.Dataset(frame, columns=columns)
+
+    assert repr(data) == "<Dataset: 3 applications, 2 tags, 2 items, 0 members>"
+    assert data.gain(frame, columns=columns) == pytest.approx(0)
+    years = pd.DataFrame({"item": [1, 1], "tag": [1984, np.nan]})
+    assert data.gain(years) == pytest.approx(-data.efficiency)
+
+
 def test_bad_or_thin_input_is_explained(monkeypatch):
+    with pytest.raises(seeding.InputError, match="a pandas frame or a path, not dict"):
+        seeding.Dataset(LOG.to_dict())
+    with pytest.raises(seeding.InputError, match="no rows"):
+        seeding.Dataset(LOG.head(0))
     monkeypatch.setenv("TAGSEED_ENCODER", "off")
     with pytest.raises(seeding.InputError, match="no column for item"):
         seeding.Dataset(pd.DataFrame({"thing": [1], "tag": ["a"]}))
