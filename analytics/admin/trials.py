@@ -22,7 +22,9 @@ def report(request: HttpRequest, dataset: Dataset, number: int) -> HttpResponse:
     trial = get_object_or_404(dataset.trials.exclude(started_at=None), pk=number)
     job = queue.latest(report_trial, trial.subject)
     if job and job.result and "download" in request.GET:
-        return download(request, PRESENTATION, job.result, f"trial-{trial.pk}", trial=trial)
+        return download(
+            request, PRESENTATION, job.result, f"{dataset.name}-trial-{trial.pk}", trial=trial
+        )
     context: dict[str, Any] = {"tab": "trials", "trial": trial}
     if job and job.result and _current(job, bool(trial.stopped_at)) and request.method != "POST":
         context |= PRESENTATION.context(job.result)

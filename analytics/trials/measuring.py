@@ -55,6 +55,7 @@ def analyse(trial: Trial, now: datetime) -> dict[str, Any]:
         else:
             complete.setdefault(one, []).append(kind)
     return {
+        "dataset": trial.dataset.name,
         "simulated": False,
         "strategy": trial.strategy,
         "provenance": trial.provenance,

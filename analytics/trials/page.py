@@ -33,8 +33,7 @@ def _describe(result: Result) -> dict[str, Any]:
     figures = {}
     if any(arm["applications"] for arm in arms):
         figures["gain"] = bars(result, arms, "gain_interval", "Gain, bits", "no applications")
-        figures["gain"]["layout"]["height"] = 240
     return {"seeded": arms[0], "figures": figures}
 
 
-PRESENTATION = Presentation("Trial", "trials/findings.html", _describe, sheets_of)
+PRESENTATION = Presentation("Trial on {dataset}", "trials/findings.html", _describe, sheets_of)

@@ -34,6 +34,7 @@ from tests.files import write_sample
 from tests.jobs import publish, run_due
 from tests.mailbox import Mailbox
 from tests.photos import picture
+from tests.saved_reports import check_saved_report
 from tests.trials import begin, signed_in
 from tests.volunteer import Tab
 
@@ -168,13 +169,26 @@ def test_in_every_page_report_and_download(
     assert all("page" in kinds for kinds in on_site.values())
 
     evaluation = ("--method", "mp")
-    for name in ("health", "garden", "words", "network", "habits", "efficiency", "report"):
-        printed.append(command(name, LINE))
-    printed.append(command("persistence", LINE))
-    printed.append(command("evaluate", LINE, *evaluation))
+    reports = {
+        "health": page_url(dataset, "health"),
+        "words": page_url(dataset, "words"),
+        "network": page_url(dataset, "network"),
+        "habits": page_url(dataset, "reuse"),
+        "evaluate": page_url(dataset, "recommenders"),
+        "report": page_url(study, "results"),
+        "persistence": page_url(study, "lasting"),
+    }
+    for name in reports:
+        options = ["--html", tmp_path / f"{name}.html", *evaluation * (name == "evaluate")]
+        printed.append(command(name, LINE, *options))
+    printed += [command(name, LINE) for name in ("garden", "efficiency")]
     printed.append(command("seed_tags", LINE, "--strategy=hybrid"))
     assert LINE in printed[-1]
     assert not re.search(r"\x1b|\r|\nbcc", "".join(printed).lower())
+
+    check_saved_report(admin_client, page_url(dataset, "trial", trial.pk))
+    for name, url in reports.items():
+        check_saved_report(admin_client, url, tmp_path / f"{name}.html")
 
     admin_client.post(page_url(study, "export"), {"formats": ["csv", "xlsx"]})
     admin_client.post(page_url(dataset, "own_change"), {"tags": LINE, "weed": ""})

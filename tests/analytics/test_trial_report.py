@@ -54,7 +54,9 @@ def test_gain_and_coverage_follow_the_answers(site, admin_client):
     assert result["exposure"]["application"] == [12, 0, 1]
     assert "Once it stops, the first result takes 10 more days." in page.text
     assert "Seeded,6,6,12,12," in admin_client.get(url + "?download=gains.csv").text
-    assert 'download="gains.csv"' in admin_client.get(url + "?download").text
+    saved = admin_client.get(url + "?download").text
+    assert "<h1>Trial on films</h1>" in saved
+    assert "Questions on pages, Potential. Randomised in matched pairs" in saved
     assert admin_client.get(url + "?download=gains.exe").status_code == 404
 
 
