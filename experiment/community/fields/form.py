@@ -8,6 +8,7 @@ from typing import Any
 
 from django.db import transaction
 from django.http import QueryDict
+from django.utils.text import Truncator
 
 from experiment.catalogue.models import Item
 from experiment.community import activity, tagging
@@ -57,7 +58,8 @@ def save(member: Member, item: str, posted: QueryDict) -> None:
             try:
                 tagging.add_tag(member, item, entry.tag, source, field=entry.field)
             except InputError as error:
-                raise InputError(f"“{entry.tag[:30]}”: {error} Nothing was saved.") from error
+                tag = Truncator(entry.tag).chars(30)
+                raise InputError(f"“{tag}”: {error} Nothing was saved.") from error
 
 
 def boxes(
