@@ -35,7 +35,9 @@ def log_as_file(table: Table, columns: Columns | None, folder: str) -> tuple[Pat
     headers = {role: str(header) for role, header in (columns or {}).items()}
     if not isinstance(table, str | PathLike):
         table = _flat(table, "applications")
-        place = match_header((1, list(table)), ",", APPLICATIONS, headers).positions.get("tag")
+        place = match_header((1, list(table.columns)), ",", APPLICATIONS, headers).positions.get(
+            "tag"
+        )
         if place is not None and any(isinstance(c, _COLLECTIONS) for c in table.iloc[:, place]):
             headers.pop("tag", None)
             headers["tags"] = table.columns[place]
@@ -60,8 +62,9 @@ def _plain(column: pd.Series) -> pd.Series:
     if pd.api.types.is_float_dtype(column):
         # One blank makes pandas hold whole numbers as floats, and the tag 1984 as 1984.0.
         known = column.dropna()
-        whole = (known.abs() <= _EXACT_FLOATS).all() and (known == known.round()).all()
-        return column.astype("Int64") if whole else column
+        if (known.abs() > _EXACT_FLOATS).any():  # in this form, a rounded id is refused
+            return column.map("{:.15G}".format, na_action="ignore")
+        return column.astype("Int64") if (known == known.round()).all() else column
     return column.map(_cell) if column.dtype == object else column
 
 

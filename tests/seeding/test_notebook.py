@@ -125,6 +125,8 @@ def test_the_shape_of_a_frame_does_not_change_the_log(frame, columns):
 def test_bad_or_thin_input_is_explained(monkeypatch):
     with pytest.raises(seeding.InputError, match="a pandas frame or a path, not dict"):
         seeding.Dataset(LOG.to_dict())
+    with pytest.raises(seeding.InputError, match="rounded"):
+        seeding.Dataset(LOG.assign(item=[np.nan, 2**60, 2**60 + 1]))
     with pytest.raises(seeding.InputError, match="no rows"):
         seeding.Dataset(LOG.head(0))
     monkeypatch.setenv("TAGSEED_ENCODER", "off")
