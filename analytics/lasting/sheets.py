@@ -37,7 +37,7 @@ def _test(contrast: dict[str, Any]) -> list[float | None]:
 
 def _change(result: Result) -> Sheet:
     return Sheet(
-        "Table 5. Change for members who did not take part",
+        "Table 5. Change in the community's activity",
         {"Measure": TEXT, "Days": ",", "Seeded": _CHANGE, "All unseeded": _CHANGE}
         | {"Chi-squared p": P_VALUE, "Bootstrap p": P_VALUE}
         | {"Paper: seeded": "+.2%", "Paper: unseeded": "+.2%"},

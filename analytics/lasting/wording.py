@@ -33,8 +33,12 @@ def summarise(result: Result) -> list[str]:
         for way, sign in (("gained on similar tags", 1), ("fell behind similar tags", -1))
         if (found := [one for one in clear if one["matched"]["effect"] * sign > 0])
     ]
+    # Participants cannot be left out of activity that names nobody.
+    among = (
+        "Among visitors" if result["anonymous_events"] else "Among members who did not take part"
+    )
     headline = (
-        f"Among members who did not take part, seeded tags {', but '.join(verdicts)}."
+        f"{among}, seeded tags {', but '.join(verdicts)}."
         if clear
         else "No lasting effect shows: seeded tags changed as similar tags did, within chance."
     )

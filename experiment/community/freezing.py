@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     from seeding.corpus import Corpus
 
 
-def freeze(dataset: Dataset, progress: Progress = silent) -> Snapshot | None:
-    """The new snapshot, or None if it would equal the latest."""
+def freeze(dataset: Dataset, progress: Progress = silent, *, usage: bool = True) -> Snapshot | None:
+    """The new snapshot, or None if it would equal the latest. `usage` adds what was counted."""
     from experiment.catalogue import importing, store, tiles
     from seeding import snapshot
 
@@ -38,7 +38,10 @@ def freeze(dataset: Dataset, progress: Progress = silent) -> Snapshot | None:
         latest, tagging = dataset.latest_corpus(), tagging_state(dataset)
         rulings = rulings_of(dataset.pk)
         state = {"tagging": tagging, "rulings": rulings.digest}
-        corpus = _live_corpus(dataset, rulings, progress)
+        corpus = _with_live_tagging(dataset, rulings, progress)
+        if usage:
+            progress(0.5, "Adding up usage")
+            corpus = _with_live_usage(dataset, corpus)
         progress(0.8, "Writing the snapshot")
         digest = held.enter_context(store.stored(snapshot.write_corpus, corpus))
         dataset.refresh_from_db(fields=["summary"])
@@ -84,6 +87,16 @@ def ruled_corpus(dataset: Dataset) -> Snapshot:
     return dataset.latest_corpus()
 
 
+def current_corpus(dataset: Dataset) -> Snapshot:
+    """The latest, frozen now if it lacks any tagging, or pairs on the site would pass for new.
+
+    Estimated usage stays so until a researcher freezes: a few days' counts would rank few tags.
+    """
+    if has_newer_tagging(dataset):
+        freeze(dataset, usage=kind_of_usage(dataset.summary) != "estimated")
+    return dataset.latest_corpus()
+
+
 def has_newer_tagging(dataset: Dataset) -> bool:
     """Whether applications, moderation or gardening have changed since the latest snapshot."""
     if never_tagged(dataset):
@@ -105,10 +118,10 @@ def tagging_state(dataset: Dataset) -> str:
     return sha256(repr(state).encode()).hexdigest() if any(state) else ""
 
 
-def _live_corpus(dataset: Dataset, rulings: Rulings, progress: Progress) -> "Corpus":
+def _with_live_tagging(dataset: Dataset, rulings: Rulings, progress: Progress) -> "Corpus":
     from experiment.catalogue import store
     from seeding.gardening.changes import gardened
-    from seeding.updating import with_applications, with_usage
+    from seeding.updating import with_applications
 
     progress(0, "Gathering applications")
     imported = store.open_corpus(dataset.imported_corpus())
@@ -130,7 +143,12 @@ def _live_corpus(dataset: Dataset, rulings: Rulings, progress: Progress) -> "Cor
         noted = replace(corpus.provenance, gardened=rulings.note)
         corpus = gardened(corpus, rulings.changes)
         corpus = replace(corpus, changes=tuple(map(astuple, rulings.changes)), provenance=noted)
-    progress(0.5, "Adding up usage")
+    return corpus
+
+
+def _with_live_usage(dataset: Dataset, corpus: "Corpus") -> "Corpus":
+    from seeding.updating import with_usage
+
     counts = history.activity_frame(dataset, end_of_totals(dataset), by=("key", "kind", "prompted"))
     logs = dataset.snapshots.filter(kind=Snapshot.Kind.EVENTS)
     if logs.filter(summary__imported=True).exists():

@@ -31,11 +31,15 @@ _PEOPLE_AT_ONCE = 2000
 def choose_seed_sets(study: Study, progress: Progress = silent) -> None:
     """Choose whichever seed sets the study lacks. Safe to run again.
 
-    A draft first catches up with any weeding, merging or hiding.
+    A draft first catches up with any weeding, merging or hiding and, if it has no seed sets yet,
+    with the site's tagging.
     """
-    if study.is_draft and not freezing.follows(study.corpus, rulings_of(study.dataset_id)):
-        progress(0, "Catching up with the vocabulary")
-        move_draft(study, freezing.ruled_corpus(study.dataset))
+    if study.is_draft and (
+        not freezing.follows(study.corpus, rulings_of(study.dataset_id))
+        or (study.genome is None and freezing.has_newer_tagging(study.dataset))
+    ):
+        progress(0, "Catching up with the site")
+        move_draft(study, freezing.current_corpus(study.dataset))
     if study.genome and not lacking_seed_sets(study).exists():
         return
     progress(0, "Looking for relevance scores")

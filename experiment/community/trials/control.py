@@ -5,7 +5,7 @@ from typing import Any
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from experiment.community.freezing import ruled_corpus
+from experiment.community.freezing import current_corpus
 from experiment.community.models import Site, Trial
 from experiment.jobs import queue
 from experiment.workbench.pages import page_url
@@ -33,7 +33,7 @@ def prepare(*, trial: int, progress: Progress) -> str | None:
 
     if not (found := Trial.objects.filter(pk=trial).first()):
         return None
-    ruled_corpus(found.dataset)  # outside the lock, which a freeze takes
+    current_corpus(found.dataset)  # outside the lock, which a freeze takes
     # So that no freeze removes the snapshot meanwhile, and no trial takes another's tags.
     with store.lock(found.dataset):
         choose_tags(found, progress)

@@ -111,8 +111,9 @@ def test_a_member_is_asked_once_and_the_first_answer_stands(site, word, sources)
     assert list(Application.objects.values_list("source", flat=True)) == sources
     assert not asks(member, pair)
     control.stop(trial)
-    later = first_pair(begin(site, "prompt"))
-    assert (asks(member, later), asks(signed_in(site, "other"), later)) == (False, True)
+    later = begin(site, "prompt").tags.get(key=pair.tag.key).pairs.get(item=pair.item)
+    assert not asks(member, later)
+    assert asks(signed_in(site, "other"), later) == (word != "yes")  # or the item has the tag
 
 
 def test_the_tenth_application_retires_a_pair(site):
@@ -213,3 +214,16 @@ def test_an_items_page_pays_one_query_a_way_and_none_without_trials(site):
     for trial in trials:
         control.stop(trial)
     assert queries() == 0
+
+
+def test_a_trial_never_asks_about_a_pair_that_is_on_the_site_already(site):
+    false_start = begin(site, Trial.Way.PROMPT)
+    pair = first_pair(false_start)
+    control.stop(false_start)
+    apply_tags(site.pk, [("ada", pair.item, pair.tag.tag, None)], Application.Source.STUDY, "s")
+
+    trial = begin(site, Trial.Way.PROMPT, size=3)
+
+    again = TrialPair.objects.get(tag__trial=trial, tag__key=pair.tag.key, item=pair.item)
+    assert again.rank is None
+    assert again.tag.ideal_current == pair.tag.ideal_current + 1

@@ -37,6 +37,19 @@ def test_the_command_leaves_out_what_is_gone(dataset, command):
     assert any("merged 1 tag" in note for note in after["notes"])
 
 
+def test_a_second_study_does_not_offer_what_the_first_published(make_study):
+    first = make_study(1, ["potential"])
+    applied = Tab(first.participants.get().link).finish()
+    lifecycle.close_study(first)
+    publish(first)
+
+    second = make_study(1, ["potential"], name="second")
+
+    offered = {(one.tag, item) for one in second.seed_tags.all() for item in one.items}
+    assert applied
+    assert offered.isdisjoint(applied)
+
+
 def test_a_draft_must_choose_again(make_study, dataset, admin_client):
     study = make_study(1, ["hybrid"], opened=False)
     gone, kept, *_ = picks(study)
