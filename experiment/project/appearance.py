@@ -7,14 +7,20 @@ from django.templatetags.static import static
 from django.urls import reverse_lazy
 
 
-def _link(title: str, icon: str, model: str) -> dict[str, Any]:
+def _link(title: str, icon: str, model: str, needs: str = "") -> dict[str, Any]:
     app, name = model.split(".")
     return {
         "title": title,
         "icon": icon,
         "link": reverse_lazy(f"admin:{app}_{name}_changelist"),
-        "permission": lambda request: request.user.has_perm(f"{app}.view_{name}"),
+        "permission": lambda request: request.user.has_perm(needs or f"{app}.view_{name}"),
+        # By name, as other apps serve some of a study's and a data set's tabs.
+        "active": lambda request: _page_name(request).startswith(f"{app}_{name}_"),
     }
+
+
+def _page_name(request: Any) -> str:
+    return getattr(request.resolver_match, "url_name", None) or ""
 
 
 def _static(name: str) -> Callable[[Any], str]:
@@ -49,8 +55,7 @@ UNFOLD = {
                 "title": "This server",
                 "separator": True,
                 "items": [
-                    _link("Mail", "mail", "studies.study")
-                    | {"link": reverse_lazy("admin:campaigns_campaign_changelist")},
+                    _link("Mail", "mail", "campaigns.campaign", needs="studies.view_study"),
                     _link("Jobs", "manufacturing", "jobs.job"),
                     _link("Researchers", "group", "auth.user"),
                 ],

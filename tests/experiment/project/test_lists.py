@@ -4,6 +4,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from experiment.jobs.models import Job
+from experiment.workbench.pages import page_url
 
 
 def links(client, address, within):
@@ -34,3 +35,16 @@ def test_jobs_are_listed_newest_first_by_state_and_in_pages(admin_client):
     assert links(admin_client, "/admin/jobs/job/?page=2", ".rows") == ["Job 0", "Broken"]
     assert links(admin_client, "/admin/jobs/job/?state=done&page=2", ".rows") == ["Job 0"]
     assert len(links(admin_client, "/admin/jobs/job/?state=%00&page=x", ".rows")) == 50
+
+
+def test_the_sidebar_marks_what_a_tab_is_about(make_study, admin_client):
+    def marked(address):
+        page = BeautifulSoup(admin_client.get(address).text, "html.parser")
+        return [link["href"] for link in page.select("#nav-sidebar-apps a.active")]
+
+    study = make_study(1, ["hybrid"])
+
+    for tab in ("change", "mail", "monitor"):
+        assert marked(page_url(study, tab)) == ["/admin/studies/study/"]
+    assert marked(page_url(study.dataset, "usage")) == ["/admin/catalogue/dataset/"]
+    assert marked("/admin/campaigns/campaign/") == ["/admin/campaigns/campaign/"]
