@@ -1,10 +1,13 @@
 """A data set's event logs, each a snapshot of daily counts."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
+
+import pandas as pd
 
 from experiment.catalogue import store
 from experiment.catalogue.models import Dataset, Snapshot
@@ -21,6 +24,17 @@ Days = set[tuple[date, str]]  # each with a kind of event
 
 def open_log(log: Snapshot) -> EventLog:
     return snapshot.read_events(store.folder_of(log.digest))
+
+
+def counts_in(log: Snapshot, by: tuple[str, ...], *filters: Hashable) -> pd.DataFrame:
+    """As `EventLog.counts`. Sums by day alone or by tag alone are small, and so are kept."""
+    small = "member" not in by and not {"day", "key"} <= set(by)
+    return (_counts if small else _counts.__wrapped__)(log.digest, by, *filters).copy(deep=False)
+
+
+@lru_cache(maxsize=8)
+def _counts(digest: str, *asked: Any) -> pd.DataFrame:
+    return snapshot.read_events(store.folder_of(digest)).counts(*asked)
 
 
 @contextmanager

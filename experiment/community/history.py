@@ -47,9 +47,9 @@ def activity_frame(
         rows = rows.filter(day__gte=start or date.min, day__lt=end or date.max)
         summed = rows.values_list(*by).annotate(total=total).order_by()
         parts.append(pd.DataFrame(list(summed), columns=[*by, "count"]))
-    without = list(rulings.barred), list(blocked_members(dataset))
+    without = rulings.barred, frozenset(blocked_members(dataset))
     for log in dataset.snapshots.filter(kind=Snapshot.Kind.EVENTS):
-        counts = logs.open_log(log).counts(by, start, end, *without)
+        counts = logs.counts_in(log, tuple(by), start, end, *without)
         parts.append(counts.assign(prompted=False)[[*by, "count"]])
     types = {"day": "datetime64[s]", "prompted": "bool", "count": "int64"}
     typed = [part.astype({name: types.get(name, "str") for name in part.columns}) for part in parts]
