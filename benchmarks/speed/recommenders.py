@@ -12,7 +12,7 @@ OTHERS = "bll-i", "bll-is", "bll-isc", "ngram", "sum-plus"
 METHODS = {
     "small": ("act-r", "folkrank"),
     "usual": (*LASTFM, *OTHERS),
-    "tenfold": ("mp-ur", "cf", "act-r", "sum-plus", "lda"),  # `folkrank` and `pitf` take minutes
+    "tenfold": ("mp-ur", "cf", "act-r", "sum-plus", "lda", "folkrank", "pitf", "learned"),
 }
 LIVE = {"usual": ("act-r", "folkrank", "learned")}
 
