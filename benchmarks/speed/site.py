@@ -44,7 +44,9 @@ def run(bench: Bench) -> None:
     }
     for name, paths in pages.items():
         bench.requests("site", name, visit, paths, usual=QUICK)
-    additions = [(items[n], {"add": f"new {drawn.tag[n]}"}) for n in range(CHANGES)]
+    # On the most tagged items, this member may have reached the limit of tags.
+    counts = bench.data.drawn(bench.size.films, 5_000)["item"].value_counts()
+    additions = [(f"items/{item}/", {"add": "a new tag"}) for item in counts.index[-CHANGES:]]
     bench.requests("site", "adding a tag, and the next page", post, additions)
     thumbs = [(items[n], {"up": drawn.tag[n]}) for n in range(CHANGES)]
     bench.requests("site", "a thumb, and the next page", post, thumbs)
