@@ -8,6 +8,7 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
+from django.conf import settings
 from django.db import Error, close_old_connections, connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
@@ -135,7 +136,9 @@ def recover_abandoned() -> None:
 
 
 def _recover(job: Job, row: QuerySet[Job]) -> None:
-    if job.attempts >= MAX_ATTEMPTS and not job.cancelling:
+    # Mail runs beside other jobs, and dies with the worker whenever one of those kills it.
+    suspect = job.attempts >= MAX_ATTEMPTS and job.function not in settings.MAIL_JOBS
+    if suspect and not job.cancelling:
         error = "The worker stopped each time it ran this job. It may have run out of memory."
         row.update(state=Job.State.FAILED, ended_at=timezone.now(), error=error)
     else:

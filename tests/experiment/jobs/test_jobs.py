@@ -220,3 +220,14 @@ def test_a_job_can_give_way_to_others_or_wait_for_its_time():
 
     assert calls == ["part", "between", "part"]
     assert (state(long), state(later)) == ("done", "queued")
+
+
+def test_mail_outlasts_any_number_of_its_workers_deaths(db, settings):
+    dead = {"state": Job.State.RUNNING, "attempts": 9, "heartbeat_at": timezone.now()}
+    mail = Job.objects.create(function=settings.MAIL_JOBS[0], subject="study:1", **dead)
+    other = Job.objects.create(function="an.import", subject="dataset:1", **dead)
+
+    runner.recover_abandoned()
+
+    states = dict(Job.objects.values_list("pk", "state"))
+    assert states == {mail.pk: Job.State.QUEUED, other.pk: Job.State.FAILED}
